@@ -1,0 +1,105 @@
+#include "base/arena.h"
+
+#include "base/checked.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ALIGNMENT = 8, /* nothing here is wider than a pointer or an int64_t */
+    FIRST_BLOCK_BYTES = 4096,
+    LARGEST_BLOCK_BYTES = 1 << 20,
+    FIRST_CAPACITY = 4
+};
+
+struct arena_block {
+    struct arena_block *previous;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+void arena_free(struct arena *arena) {
+    while (arena->blocks) {
+        struct arena_block *previous = arena->blocks->previous;
+        free(arena->blocks);
+        arena->blocks = previous;
+    }
+    *arena = (struct arena){0};
+}
+
+static void *fail(struct arena *arena) {
+    arena->failed = true;
+    return NULL;
+}
+
+static void *allocate_in_new_block(struct arena *arena, size_t size) {
+    size_t usual = arena->blocks ? arena->blocks->size : FIRST_BLOCK_BYTES / 2;
+    usual = usual < LARGEST_BLOCK_BYTES ? 2 * usual : LARGEST_BLOCK_BYTES;
+    const size_t capacity = size > usual ? size : usual;
+
+    size_t total = 0;
+    if (!add_size(capacity, sizeof(struct arena_block), &total)) {
+        return fail(arena);
+    }
+    struct arena_block *block = malloc(total);
+    if (!block) {
+        return fail(arena);
+    }
+    block->previous = arena->blocks;
+    block->size = capacity;
+    arena->blocks = block;
+    if (capacity - size > arena->room) {
+        arena->next = block->bytes + size;
+        arena->room = capacity - size;
+    }
+    return block->bytes;
+}
+
+static void *allocate(struct arena *arena, size_t size) {
+    if (!add_size(size, size ? ALIGNMENT - 1 : ALIGNMENT, &size)) {
+        return fail(arena);
+    }
+    size -= size % ALIGNMENT;
+    if (size > arena->room) {
+        return allocate_in_new_block(arena, size);
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+void *arena_array(struct arena *arena, size_t count, size_t item_size) {
+    size_t size = 0;
+    if (!multiply_size(count, item_size, &size)) {
+        return fail(arena);
+    }
+    void *memory = allocate(arena, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t item_size) {
+    if (count == 0) {
+        return arena_array(arena, FIRST_CAPACITY, item_size);
+    }
+    const bool is_full = count >= FIRST_CAPACITY && (count & (count - 1)) == 0;
+    if (!is_full) {
+        return items;
+    }
+    void *larger = arena_array(arena, count, 2 * item_size);
+    return larger ? memcpy(larger, items, count * item_size) : NULL;
+}
+
+char *arena_copy(struct arena *arena, const char *text, size_t length) {
+    size_t size = 0;
+    char *copy = add_size(length, 1, &size) ? allocate(arena, size) : fail(arena);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+char *arena_string(struct arena *arena, const char *text) {
+    return arena_copy(arena, text, strlen(text));
+}

@@ -1,0 +1,53 @@
+/* Indexes into the one table of rules, which dynshape_rule_get reads. */
+#ifndef BASE_RULES_H
+#define BASE_RULES_H
+
+#include <dynshape/findings.h>
+
+enum rule {
+    RULE_JSON_SYNTAX,
+    RULE_DUPLICATE_KEY,
+    RULE_LIMIT_EXCEEDED,
+    RULE_MISSING_KEY,
+    RULE_UNKNOWN_KEY,
+    RULE_WRONG_TYPE,
+    RULE_BAD_DIM_NAME,
+    RULE_BAD_RANGE,
+    RULE_EXPRESSION_SYNTAX,
+    RULE_FOREIGN_SYMBOL,
+    RULE_NON_LINEAR_EXPRESSION,
+    RULE_NON_INCREASING_EXPRESSION,
+    RULE_EXPRESSION_OUT_OF_RANGE,
+    RULE_BAD_SUM,
+    RULE_UNKNOWN_DIM,
+    RULE_UNDECLARED_EXPRESSION,
+    RULE_BAD_AXIS,
+    RULE_AXIS_MAP,
+    RULE_BAD_TREE,
+    RULE_UNUSED_DIM,
+    RULE_UNUSED_EXPRESSION,
+    RULE_NON_CANONICAL_EXPRESSION,
+    RULE_FILE_ENCODING,
+    RULE_TORCH_NULL_MAX,
+    RULE_TORCH_RESERVED_NAME,
+    RULE_TORCH_SCHEMA_KEY,
+    RULE_TORCH_EXTENSION,
+    RULE_STRUCTURE_MISMATCH,
+    RULE_RANK_MISMATCH,
+    RULE_SIZE_MISMATCH,
+    RULE_OUT_OF_RANGE,
+    RULE_NOT_A_MULTIPLE,
+    RULE_MATCHED_BY_POSITION,
+    RULE_UNCHECKED_AXIS,
+    RULE_SPECIALIZED_EXAMPLE,
+    RULE_COUNT
+};
+
+typedef uint64_t rule_set;
+_Static_assert(RULE_COUNT <= 64, "a rule_set has a bit for each rule");
+
+#define RULE_BIT(rule) ((rule_set)1 << (rule))
+
+rule_set every_warning(void);
+
+#endif

@@ -1,0 +1,65 @@
+#include "base/text.h"
+
+#include "base/checked.h"
+
+bool ends_with(const char *text, const char *suffix) {
+    const size_t length = strlen(text);
+    const size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && equals(text + length - suffix_length, suffix);
+}
+
+const char *find_word(const char *text, size_t length, const char *word) {
+    const size_t word_length = strlen(word);
+    for (size_t start = 0; length - start >= word_length; start++) {
+        const char *first = memchr(text + start, word[0], length - start - word_length + 1);
+        if (!first || memcmp(first, word, word_length) == 0) {
+            return first;
+        }
+        start = (size_t)(first - text);
+    }
+    return NULL;
+}
+
+bool take(const char **cursor, const char *word) {
+    const char *text = *cursor;
+    while (*word && *text == *word) {
+        text++;
+        word++;
+    }
+    if (*word) {
+        return false;
+    }
+    *cursor = text;
+    return true;
+}
+
+bool take_integer(const char **cursor, int64_t *value) {
+    const char *text = *cursor;
+    const int64_t sign = take(&text, "-") ? -1 : 1;
+    if (!is_digit(*text)) {
+        return false;
+    }
+    int64_t total = 0;
+    for (; is_digit(*text); text++) {
+        if (!multiply_int64(total, 10, &total) || !add_int64(total, sign * (*text - '0'), &total)) {
+            return false;
+        }
+    }
+    *cursor = text;
+    *value = total;
+    return true;
+}
+
+void skip_spaces(const char **cursor) {
+    while (**cursor == ' ') {
+        (*cursor)++;
+    }
+}
+
+bool parse_integer(const char *text, int64_t *value) {
+    return take_integer(&text, value) && *text == '\0';
+}
+
+int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
