@@ -1,0 +1,59 @@
+# The library and the tool.
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla
+CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(filter %/cjson,\
+	$(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null || echo -I/usr/include/cjson)))
+LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null || echo -lcjson)
+
+SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(CJSON_CFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+TOOL_SOURCES := $(wildcard src/cli/*.c)
+LIBRARY_SOURCES := $(filter-out $(TOOL_SOURCES),$(wildcard src/*/*.c))
+TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(BUILD)/obj/%.o)
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
+
+TOOL := $(BUILD)/dynshape
+STATIC_LIBRARY := $(BUILD)/libdynshape.a
+SHARED_LIBRARY := $(BUILD)/libdynshape.so.$(VERSION)
+
+all: $(TOOL) $(STATIC_LIBRARY) $(BUILD)/libdynshape.so
+
+# Rewritten only when the flags change, which then rebuilds everything.
+FLAGS_TEXT = '$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LIBS))'
+.PHONY: always
+$(BUILD)/flags: always
+	@mkdir -p $(@D)
+	@printf '%s\n' $(FLAGS_TEXT) | cmp -s - $@ || { \
+		echo '#include <cJSON.h>' | $(COMPILE) -E -x c - >/dev/null 2>&1 || { \
+			echo 'A C compiler and cJSON are needed: run `make setup`.' >&2; exit 1; }; \
+		printf '%s\n' $(FLAGS_TEXT) >$@; }
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "  CC  $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(TOOL): $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
+	@echo "  LD  $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+# One object with its hidden symbols made local, so that no inner name can clash with a program's.
+$(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
+	@echo "  AR  $@"
+	@$(CC) -r -nostdlib $^ -o $(BUILD)/obj/dynshape.o
+	@$(OBJCOPY) --wildcard --keep-global-symbol='dynshape_*' $(BUILD)/obj/dynshape.o
+	@rm -f $@
+	@$(AR) rcs $@ $(BUILD)/obj/dynshape.o
+
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
+	@echo "  LD  $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--exclude-libs,ALL -Wl,-Bsymbolic-functions $^ \
+		$(LIBS) -o $@
+
+$(BUILD)/libdynshape.so: $(SHARED_LIBRARY)
+	@ln -sf $(<F) $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

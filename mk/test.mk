@@ -1,0 +1,44 @@
+# Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
+.PHONY: test test-sanitizers test-tools test-torch tables
+
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+CMOCKA_LIBS := $(shell $(PKG_CONFIG) --libs cmocka 2>/dev/null || echo -lcmocka)
+TEST_ENVIRONMENT = DYNSHAPE_BUILD="$(abspath $(BUILD))"
+SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+SOURCE_FLAGS += -Itests
+.SECONDARY:
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(SUPPORT_OBJECTS) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(TEST_LDFLAGS) $(LIBS) $(CMOCKA_LIBS) -o $@
+
+$(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(LIBS) -o $@
+
+test: all $(UNIT_TESTS) $(EXAMPLES)
+	@failed=; for test in $(UNIT_TESTS); do \
+		$(TEST_ENVIRONMENT) $$test 2>&1 || failed="$$failed $$test"; \
+	done; \
+	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+
+test-sanitizers:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZER_FLAGS)' test
+
+# $(call in_env,NAME) begins a command that runs in that environment of scripts/conda-env.
+in_env = $(TEST_ENVIRONMENT) PYTHONDONTWRITEBYTECODE=1 scripts/conda-env $(1)
+PYTEST = python -m pytest -q -rs -p no:cacheprovider
+
+test-tools: all
+	$(call in_env,tools) $(PYTEST) tests/tools
+
+test-torch: all
+	$(call in_env,torch-2.14) $(PYTEST) tests/torch
+	$(call in_env,torch-2.9) $(PYTEST) tests/torch
+
+tables:
+	$(call in_env,torch-2.14) python scripts/generate_unicode_tables.py
+	$(call in_env,torch-2.14) python scripts/generate_reserved_names.py
