@@ -1,0 +1,290 @@
+#include "support/random_spec.h"
+
+#include "support/prng.h"
+#include "support/strbuf.h"
+#include "support/unit.h"
+
+#include <inttypes.h>
+
+enum { MAX_ROOTS = 4, MAX_DERIVED = 2, MAX_DEPTH = 3, MAX_CHILDREN = 4, MAX_RANK = 4 };
+
+struct name {
+    const char *plain;
+    const char *escaped;
+};
+
+static const struct name root_names[] = {{"batch", "b\\u0061tch"},   {"h", "\\u0068"},
+                                         {"_k2", "\\u005Fk2"},       {"seq_len", "seq\\u005flen"},
+                                         {"δ", "\\u03b4"},           {"größe", "gr\\u00f6\\u00dfe"},
+                                         {"长度", "\\u957f\\u5ea6"}, {"𠀀", "\\ud840\\udc00"}};
+
+static const struct name keys[] = {{"x", "\\u0078"},       {"mask", "m\\u0061sk"},
+                                   {"a/b~c", "a\\/b~c"},   {"past key", "past\\u0020key"},
+                                   {"é", "\\u00E9"},       {"q\\\"\\n", "q\\u0022\\u000a"},
+                                   {"😀", "\\ud83d\\ude00"}};
+
+struct derived {
+    int64_t a;
+    int64_t b;
+};
+
+struct root {
+    const struct name *name;
+    int64_t min;
+    int64_t max; /* negative if unbounded */
+    struct derived derived[MAX_DERIVED];
+    size_t derived_count;
+};
+
+/* Meaning and spelling draw on separate streams, so that one can change without the other. */
+struct generator {
+    struct random_spec_options options;
+    struct prng meaning;
+    struct prng spelling;
+    struct strbuf out;
+    struct root roots[MAX_ROOTS];
+    size_t root_count;
+    bool has_sum; /* of the first two roots */
+    struct derived sum;
+};
+
+static size_t pick_spelling(struct generator *generator, size_t count) {
+    return generator->options.spelling ? prng_below(&generator->spelling, count) : 0;
+}
+
+static const char *spell(struct generator *generator, const struct name *name) {
+    return pick_spelling(generator, 2) ? name->escaped : name->plain;
+}
+
+static void put(struct generator *generator, const char *token) {
+    static const char *const spaces[] = {"", "", " ", "\n", "\t", "\r\n  "};
+    strbuf_printf(&generator->out, "%s%s", token,
+                  spaces[pick_spelling(generator, LENGTH_OF(spaces))]);
+}
+
+static void put_key(struct generator *generator, const char *key) {
+    strbuf_printf(&generator->out, "\"%s", key);
+    put(generator, "\"");
+    put(generator, ":");
+}
+
+static void put_integer(struct generator *generator, int64_t value) {
+    strbuf_printf(&generator->out, "%" PRId64, value);
+}
+
+static void put_derived(struct generator *generator, const struct root *root, struct derived form) {
+    struct strbuf *out = &generator->out;
+    const char *name = spell(generator, root->name);
+    switch (pick_spelling(generator, 4)) {
+    case 1:
+        strbuf_printf(out, "\"%" PRId64 "+%s * %" PRId64 "\"", form.b, name, form.a);
+        break;
+    case 2:
+        strbuf_printf(out, "\"%" PRId64 "*(%s + 1) - (%" PRId64 ")\"", form.a, name,
+                      form.a - form.b);
+        break;
+    case 3:
+        strbuf_printf(out, "\"-(%s - %" PRId64 ") + %" PRId64 "*%s\"", name, form.b, form.a + 1,
+                      name);
+        break;
+    default:
+        strbuf_printf(out, "\"");
+        if (form.a != 1) {
+            strbuf_printf(out, "%" PRId64 "*", form.a);
+        }
+        strbuf_printf(out, "%s", name);
+        if (form.b) {
+            strbuf_printf(out, " %c %" PRId64, form.b < 0 ? '-' : '+', imaxabs(form.b));
+        }
+        strbuf_printf(out, "\"");
+    }
+}
+
+static void put_root(struct generator *generator, const struct root *root) {
+    put_derived(generator, root, (struct derived){1, 0});
+}
+
+static void put_sum(struct generator *generator) {
+    const char *first = spell(generator, generator->roots[0].name);
+    const char *second = spell(generator, generator->roots[1].name);
+    const struct derived sum = generator->sum;
+    if (pick_spelling(generator, 2)) {
+        strbuf_printf(&generator->out, "\"%" PRId64 "+(%s+%s*%" PRId64 ")\"", sum.b, second, first,
+                      sum.a);
+    } else {
+        strbuf_printf(&generator->out, "\"%" PRId64 "*%s + %s + %" PRId64 "\"", sum.a, first,
+                      second, sum.b);
+    }
+}
+
+static void put_hint(struct generator *generator) {
+    static const struct name hints[] = {{"STATIC", "\\u0053TATIC"},
+                                        {"AUTO", "\\u0041UTO"},
+                                        {"DYNAMIC", "\\u0044YNAMIC"},
+                                        {"AUTO(min=2)", "AUTO(min = 2)"},
+                                        {"DYNAMIC(max=6)", "DYNAMIC( max=6 )"},
+                                        {"DYNAMIC(min=3, max=7)", "DYNAMIC(max=7,min=3)"}};
+    const struct name *hint = &hints[prng_below(&generator->meaning, LENGTH_OF(hints))];
+    strbuf_printf(&generator->out, "\"_DimHint.%s\"", spell(generator, hint));
+}
+
+static void put_axis(struct generator *generator) {
+    struct prng *meaning = &generator->meaning;
+    const struct root *root = &generator->roots[prng_below(meaning, generator->root_count)];
+    const size_t choice = prng_below(meaning, generator->options.no_hints ? 6 : 8);
+    if (choice == 7) {
+        put(generator, "null");
+    } else if (choice == 6) {
+        put_hint(generator);
+    } else if (choice == 5 && generator->has_sum) {
+        put_sum(generator);
+    } else if (choice >= 3 && root->derived_count) {
+        put_derived(generator, root, root->derived[prng_below(meaning, root->derived_count)]);
+    } else if (choice >= 1) {
+        put_root(generator, root);
+    } else {
+        put_integer(generator, prng_between(meaning, 0, 8));
+    }
+}
+
+static void put_tensor(struct generator *generator) {
+    const size_t rank = prng_below(&generator->meaning, MAX_RANK + 1);
+    put(generator, "[");
+    for (size_t i = 0; i < rank; i++) {
+        put(generator, i ? "," : "");
+        put_axis(generator);
+    }
+    put(generator, "]");
+}
+
+/* Each root of a sum must also be an axis by itself. */
+static void put_tensor_that_solves_sum(struct generator *generator) {
+    put(generator, "[");
+    put_root(generator, &generator->roots[0]);
+    put(generator, ",");
+    put_sum(generator);
+    put(generator, ",");
+    put_root(generator, &generator->roots[1]);
+    put(generator, "]");
+}
+
+static void put_container(struct generator *generator, size_t depth) {
+    struct prng *meaning = &generator->meaning;
+    const bool is_named = prng_one_in(meaning, 2);
+    const size_t count = prng_below(meaning, MAX_CHILDREN) + (depth == 0);
+    const size_t first_key = prng_below(meaning, LENGTH_OF(keys));
+    put(generator, is_named ? "{" : "[");
+    for (size_t i = 0; i < count; i++) {
+        put(generator, i ? "," : "");
+        if (is_named) {
+            put_key(generator, spell(generator, &keys[(first_key + i) % LENGTH_OF(keys)]));
+        }
+        const size_t choice = prng_below(meaning, generator->options.no_hints ? 8 : 10);
+        if (depth == 0 && i == count - 1 && generator->has_sum) {
+            put_tensor_that_solves_sum(generator);
+        } else if (choice == 9) {
+            put(generator, "null");
+        } else if (choice == 8) {
+            put_hint(generator);
+        } else if (choice < 2 && depth < MAX_DEPTH) {
+            put_container(generator, depth + 1);
+        } else {
+            put_tensor(generator);
+        }
+    }
+    put(generator, is_named ? "}" : "]");
+}
+
+static void put_dim(struct generator *generator, const struct root *root) {
+    put_key(generator, spell(generator, root->name));
+    put(generator, "{");
+    put_key(generator, "min");
+    put_integer(generator, root->min);
+    put(generator, ",");
+    put_key(generator, "max");
+    if (root->max < 0) {
+        put(generator, "null");
+    } else {
+        put_integer(generator, root->max);
+    }
+    put(generator, ",");
+    put_key(generator, "derived");
+    put(generator, "[");
+    const size_t first = pick_spelling(generator, MAX_DERIVED);
+    for (size_t i = 0; i < root->derived_count; i++) {
+        put(generator, i ? "," : "");
+        put_derived(generator, root, root->derived[(first + i) % root->derived_count]);
+    }
+    put(generator, "]");
+    put(generator, "}");
+}
+
+static void put_dims(struct generator *generator) {
+    const size_t first = pick_spelling(generator, MAX_ROOTS);
+    put_key(generator, "dims");
+    put(generator, "{");
+    for (size_t i = 0; i < generator->root_count; i++) {
+        put(generator, i ? "," : "");
+        put_dim(generator, &generator->roots[(first + i) % generator->root_count]);
+    }
+    put(generator, "}");
+}
+
+static void choose_root(struct generator *generator, struct root *root) {
+    /* The widest passes 2^53, where a double loses integers, and leaves room for coefficients. */
+    static const int64_t widths[] = {4, 1000, INT64_C(1) << 58};
+    struct prng *meaning = &generator->meaning;
+    const bool is_small = generator->options.small_ranges;
+    const int64_t width = widths[is_small ? 0 : prng_below(meaning, LENGTH_OF(widths))];
+    root->min = prng_between(meaning, 0, 4);
+    root->max =
+        !is_small && prng_one_in(meaning, 5) ? -1 : root->min + prng_between(meaning, 1, width);
+    root->derived_count = prng_below(meaning, MAX_DERIVED + 1);
+    int64_t a = 0;
+    for (size_t i = 0; i < root->derived_count; i++) {
+        a += prng_between(meaning, 1, 3);
+        const int64_t b = prng_between(meaning, a == 1 ? 1 : -a * root->min, 5);
+        root->derived[i] = (struct derived){a, b};
+    }
+}
+
+static void choose_dims(struct generator *generator) {
+    struct prng *meaning = &generator->meaning;
+    const size_t first_name = prng_below(meaning, LENGTH_OF(root_names));
+    generator->root_count = 1 + prng_below(meaning, MAX_ROOTS);
+    for (size_t i = 0; i < generator->root_count; i++) {
+        generator->roots[i].name = &root_names[(first_name + i) % LENGTH_OF(root_names)];
+        choose_root(generator, &generator->roots[i]);
+    }
+    generator->has_sum =
+        !generator->options.no_sums && generator->root_count >= 2 && prng_one_in(meaning, 3);
+    generator->sum.a = prng_between(meaning, 1, 3);
+    generator->sum.b = prng_between(meaning, 0, 2);
+}
+
+char *random_spec_json(uint64_t seed, struct random_spec_options options) {
+    struct generator generator = {
+        .options = options, .meaning = {seed}, .spelling = {options.spelling}};
+    choose_dims(&generator);
+    const bool dims_come_first = pick_spelling(&generator, 2);
+    put(&generator, "{");
+    if (dims_come_first) {
+        put_dims(&generator);
+        put(&generator, ",");
+    }
+    put_key(&generator, "dynamic_shapes");
+    put_container(&generator, 0);
+    if (generator.has_sum) {
+        put(&generator, ",");
+        put_key(&generator, "sums");
+        put(&generator, "[");
+        put_sum(&generator);
+        put(&generator, "]");
+    }
+    if (!dims_come_first) {
+        put(&generator, ",");
+        put_dims(&generator);
+    }
+    put(&generator, "}");
+    return generator.out.bytes;
+}
