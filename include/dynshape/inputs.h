@@ -11,6 +11,12 @@ extern "C" {
 /* An inputs document. It never changes, so threads may share it. */
 typedef struct dynshape_inputs dynshape_inputs;
 
+/* The sizes of one tensor. An integer argument has rank 1, with its value as the size. */
+typedef struct dynshape_shape {
+    const int64_t *sizes;
+    size_t rank;
+} dynshape_shape;
+
 /* In bindings: no axis gave this dim a value. */
 #define DYNSHAPE_UNBOUND ((int64_t)-1)
 

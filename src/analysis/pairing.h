@@ -1,0 +1,23 @@
+/* Pairs the children of a container in a spec with those of one in inputs. */
+#ifndef ANALYSIS_PAIRING_H
+#define ANALYSIS_PAIRING_H
+
+#include "model/tree.h"
+
+struct pairing {
+    struct reporter *reporter; /* on the inputs */
+    struct arena *scratch;
+    /* Whether the inputs may leave out a key for which the spec has this node, and the reverse. */
+    bool (*may_be_absent)(const dynshape_node *expected);
+    bool takes_extra_keys;
+};
+
+/* Returns, for each child of `given`, its partner in `expected` or NULL. Reports what has no
+ * partner. Returns NULL if the two cannot be paired at all, or memory runs out. */
+const dynshape_node **pair_children(const struct pairing *pairing, const dynshape_node *expected,
+                                    const dynshape_node *given);
+
+void report_wrong_kind(struct reporter *reporter, const dynshape_node *expected,
+                       const dynshape_node *given);
+
+#endif
