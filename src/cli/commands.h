@@ -1,0 +1,9 @@
+/* The commands, each defined in the file of its name. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/job.h"
+
+extern const struct command lint_command, fmt_command, dump_command;
+
+#endif

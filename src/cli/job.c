@@ -1,0 +1,161 @@
+#include "cli/job.h"
+
+#include "base/text.h"
+#include "cli/selection.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+static bool wants_color(const struct job *job, const struct output *output) {
+    const char *choice = option_value(&job->arguments, &color_option);
+    if (choice && !equals(choice, "auto")) {
+        return equals(choice, "always");
+    }
+    const char *terminal = getenv("TERM");
+    return !output->path && !is_set("NO_COLOR") && !(terminal && equals(terminal, "dumb")) &&
+           isatty(output->descriptor);
+}
+
+static void print_to(struct job *job, struct output *output, const struct format *format) {
+    job->printer.format = format;
+    job->printer.output = output;
+    job->printer.has_color = wants_color(job, output);
+    job->printer.is_strict = job_has(job, &strict_option);
+}
+
+void job_print_to_result(struct job *job, const struct format *format) {
+    print_to(job, &job->result, format);
+    job->has_result = true;
+}
+
+dynshape_status job_new_findings(const struct job *job, dynshape_findings **findings) {
+    dynshape_status status = dynshape_findings_new(findings);
+    for (const char **name = job->ignored_warnings; *name && status == DYNSHAPE_OK; name++) {
+        status = dynshape_findings_ignore(*findings, *name);
+    }
+    return status;
+}
+
+enum exit_code job_report(struct job *job, dynshape_status status) {
+    const bool has_verdict = status == DYNSHAPE_OK || status == DYNSHAPE_INVALID;
+    if (has_verdict) {
+        print_findings(&job->printer, job->findings, job->documents, job->document_count);
+        output_flush(&job->errors);
+    }
+    dynshape_findings_clear(job->findings);
+    if (!has_verdict) {
+        return complain("%s", dynshape_status_message(status));
+    }
+    return status == DYNSHAPE_OK ? EXIT_FINE : EXIT_FAULTS;
+}
+
+const struct document *job_read(struct job *job, const char *path) {
+    struct document *document = &job->documents[job->document_count++];
+    const int error = document_read(document, path);
+    if (error) {
+        cannot_read(path, error);
+    }
+    return error ? NULL : document;
+}
+
+dynshape_spec *job_load_spec(struct job *job, const char *path) {
+    const struct document *document = job_read(job, path);
+    dynshape_spec *spec = NULL;
+    if (!document) {
+        return NULL;
+    }
+    const struct buffer *bytes = &document->bytes;
+    /* Warnings on the spec are for `lint`; they would bury this command's own. */
+    dynshape_status status =
+        dynshape_spec_load(bytes->bytes, bytes->length, document->name, NULL, &spec);
+    if (status == DYNSHAPE_INVALID) {
+        status =
+            dynshape_spec_load(bytes->bytes, bytes->length, document->name, job->findings, &spec);
+    }
+    if (job_report(job, status) == EXIT_FAULTS) {
+        complain("cannot use %s: it is not a sound spec", document->name);
+    }
+    return spec;
+}
+
+enum exit_code job_load_inputs(struct job *job, dynshape_inputs **inputs) {
+    const char *path = option_value(&job->arguments, &inputs_option);
+    const struct document *document = path ? job_read(job, path) : NULL;
+    *inputs = NULL;
+    if (!document) {
+        return path ? EXIT_TROUBLE : EXIT_FINE;
+    }
+    return job_report(job, dynshape_inputs_load(document->bytes.bytes, document->bytes.length,
+                                                document->name, job->findings, inputs));
+}
+
+bool job_fails_strictly(const struct job *job) {
+    return job->printer.is_strict && job->printer.warnings;
+}
+
+enum exit_code job_deliver_text(struct job *job, const char *text) {
+    if (job_fails_strictly(job)) {
+        return EXIT_FAULTS;
+    }
+    buffer_string(&job->result.text, text);
+    job->has_result = true;
+    return EXIT_FINE;
+}
+
+enum exit_code dump_spec(const dynshape_spec *spec, char **json) {
+    const dynshape_status status = dynshape_spec_dump(spec, json);
+    if (status == DYNSHAPE_INVALID) {
+        return complain("in the canonical layout the spec would exceed the limit of %zu MiB",
+                        DYNSHAPE_MAX_DOCUMENT_BYTES >> 20);
+    }
+    return status == DYNSHAPE_OK ? EXIT_FINE : out_of_memory();
+}
+
+enum exit_code job_deliver_spec(struct job *job, const dynshape_spec *spec) {
+    char *json = NULL;
+    enum exit_code code = dump_spec(spec, &json);
+    if (code == EXIT_FINE) {
+        code = job_deliver_text(job, json);
+    }
+    dynshape_free(json);
+    return code;
+}
+
+static enum exit_code start_and_run(struct job *job) {
+    job->ignored_warnings = choose_ignored_warnings(&job->arguments, &job->arena);
+    if (!job->ignored_warnings) {
+        return EXIT_TROUBLE;
+    }
+    if (job_new_findings(job, &job->findings) != DYNSHAPE_OK) {
+        return out_of_memory();
+    }
+    const enum exit_code code = job->arguments.command->run(job);
+    return worse_exit(code, job_fails_strictly(job) ? EXIT_FAULTS : EXIT_FINE);
+}
+
+enum exit_code run_job(struct job *job) {
+    const char *path = option_value(&job->arguments, &output_option);
+    job->result =
+        path && !equals(path, "-") ? output_to_file(path) : output_to_stream(STDOUT_FILENO);
+    job->errors = output_to_stream(STDERR_FILENO);
+    print_to(job, &job->errors, &full_format);
+
+    enum exit_code code = start_and_run(job);
+
+    output_discard(&job->errors);
+    if (job->has_result) {
+        code = worse_exit(code, output_commit(&job->result));
+    } else {
+        output_discard(&job->result);
+    }
+    dynshape_findings_free(job->findings);
+    for (size_t i = 0; i < job->document_count; i++) {
+        document_free(&job->documents[i]);
+    }
+    return code;
+}

@@ -1,0 +1,185 @@
+#include "cli/output.h"
+
+#include "base/quote.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DRAIN_BYTES = 1 << 16, MOST_LINKS = 40, PERMISSION_BITS = 07777, NEW_FILE_MODE = 0666 };
+
+void write_printable(struct buffer *out, const char *text) {
+    for (size_t left = strlen(text); left;) {
+        const struct code_point point = utf8_decode_name(text, left);
+        if (point.valid && !code_point_is_unprintable(point.value)) {
+            buffer_append(out, text, point.length);
+        } else {
+            buffer_string(out, plain_span(text, point.length).text);
+        }
+        text += point.length;
+        left -= point.length;
+    }
+}
+
+enum exit_code out_of_memory(void) {
+    (void)fputs("dynshape: out of memory\n", stderr);
+    return EXIT_TROUBLE;
+}
+
+enum exit_code complain(const char *format, ...) {
+    struct buffer message = {0};
+    struct buffer printable = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    write_printable(&printable, buffer_text(&message));
+    if (message.failed || printable.failed) {
+        out_of_memory();
+    } else {
+        (void)fprintf(stderr, "dynshape: %s\n", buffer_text(&printable));
+    }
+    buffer_free(&message);
+    buffer_free(&printable);
+    return EXIT_TROUBLE;
+}
+
+struct output output_to_stream(int descriptor) {
+    return (struct output){.descriptor = descriptor};
+}
+
+struct output output_to_file(const char *path) {
+    return (struct output){.path = path, .descriptor = -1};
+}
+
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. */
+static int follow_links(const char *path, struct buffer *target) {
+    buffer_string(target, path);
+    for (int links = 0; links < MOST_LINKS && !target->failed; links++) {
+        char next[PATH_MAX];
+        const ssize_t length = readlink(buffer_text(target), next, sizeof next);
+        if (length <= 0) {
+            return 0;
+        }
+        buffer_truncate(target, next[0] == '/' ? 0 : folder_length(buffer_text(target)));
+        buffer_append(target, next, (size_t)length);
+    }
+    return target->failed ? ENOMEM : ELOOP;
+}
+
+static int open_temporary(struct output *output, const struct stat *old) {
+    const int error = follow_links(output->path, &output->target);
+    if (error) {
+        return error;
+    }
+    const char *target = buffer_text(&output->target);
+    buffer_append(&output->temporary, target, folder_length(target));
+    buffer_string(&output->temporary, ".dynshape-XXXXXX");
+    output->descriptor = output->temporary.failed ? -1 : mkstemp(output->temporary.bytes);
+    if (output->descriptor < 0) {
+        const int cause = output->temporary.failed ? ENOMEM : errno;
+        buffer_free(&output->temporary);
+        return cause;
+    }
+    const mode_t mask = umask(0);
+    umask(mask);
+    /* Only root can give a file away; for anyone else the new file becomes their own. */
+    if (old && fchown(output->descriptor, old->st_uid, old->st_gid) != 0 && errno != EPERM &&
+        errno != EINVAL) {
+        return errno;
+    }
+    const mode_t mode = old ? old->st_mode & PERMISSION_BITS : NEW_FILE_MODE & ~mask;
+    return fchmod(output->descriptor, mode) == 0 ? 0 : errno;
+}
+
+static int open_file(struct output *output) {
+    struct stat old;
+    if (stat(output->path, &old) != 0) {
+        return errno == ENOENT ? open_temporary(output, NULL) : errno;
+    }
+    if (!S_ISREG(old.st_mode)) {
+        output->descriptor = open(output->path, O_WRONLY | O_CLOEXEC);
+        return output->descriptor < 0 ? errno : 0;
+    }
+    return access(output->path, W_OK) == 0 ? open_temporary(output, &old) : errno;
+}
+
+bool output_flush(struct output *output) {
+    if (!output->error && output->text.failed) {
+        output->error = ENOMEM;
+    }
+    if (!output->error && output->descriptor < 0) {
+        output->error = open_file(output);
+    }
+    for (size_t done = 0; !output->error && done < output->text.length;) {
+        const ssize_t count =
+            write(output->descriptor, output->text.bytes + done, output->text.length - done);
+        if (count >= 0) {
+            done += (size_t)count;
+        } else if (errno != EINTR) {
+            output->error = errno;
+        }
+    }
+    buffer_truncate(&output->text, 0);
+    return !output->error;
+}
+
+bool output_drain(struct output *output) {
+    return output->text.length < DRAIN_BYTES ? !output->error : output_flush(output);
+}
+
+void output_discard(struct output *output) {
+    if (!output->path) {
+        output_flush(output);
+    } else if (output->descriptor >= 0) {
+        close(output->descriptor);
+        output->descriptor = -1;
+    }
+    if (output->temporary.length) {
+        unlink(output->temporary.bytes);
+    }
+    buffer_free(&output->text);
+    buffer_free(&output->target);
+    buffer_free(&output->temporary);
+}
+
+static int put_in_place(struct output *output) {
+    if (fsync(output->descriptor) != 0) {
+        return errno;
+    }
+    const int descriptor = output->descriptor;
+    output->descriptor = -1;
+    if (close(descriptor) != 0 || rename(output->temporary.bytes, output->target.bytes) != 0) {
+        return errno;
+    }
+    buffer_truncate(&output->temporary, 0);
+    return 0;
+}
+
+enum exit_code output_commit(struct output *output) {
+    if (output_flush(output) && output->temporary.length) {
+        output->error = put_in_place(output);
+    }
+    output_discard(output);
+    return output->error
+               ? complain("cannot write %s: %s", output->path ? output->path : "the output",
+                          strerror(output->error))
+               : EXIT_FINE;
+}
+
+enum exit_code replace_file(const char *path, const char *text) {
+    struct output output = output_to_file(path);
+    buffer_string(&output.text, text);
+    return output_commit(&output);
+}

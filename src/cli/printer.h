@@ -1,0 +1,65 @@
+/* Prints findings in one of the report formats. */
+#ifndef CLI_PRINTER_H
+#define CLI_PRINTER_H
+
+#include "cli/document.h"
+#include "cli/output.h"
+
+#include <dynshape/findings.h>
+
+struct printer {
+    const struct format *format;
+    struct output *output;
+    bool has_color;
+    bool is_strict;
+
+    size_t files;
+    size_t unreadable_files;
+    size_t errors;
+    size_t warnings;
+    size_t fixable;
+    size_t fixed;
+};
+
+/* A finding, with its line counted in the whole file. `text` is NULL if it is not at hand. */
+struct shown_finding {
+    const dynshape_finding *finding;
+    size_t line;
+    const struct buffer *text;
+};
+
+/* Only `finding` is required. `lint` alone calls the others. */
+struct format {
+    const char *name;
+    void (*finding)(struct printer *printer, const struct shown_finding *shown);
+    void (*begin)(struct printer *printer);
+    void (*begin_file)(struct printer *printer, const char *name,
+                       const dynshape_findings *findings);
+    void (*end_file)(struct printer *printer);
+    void (*unreadable_file)(struct printer *printer, const char *name, const char *cause);
+    void (*end)(struct printer *printer);
+};
+
+extern const struct format full_format, json_format;
+
+/* NULL names the default. */
+const struct format *format_named(const char *name);
+
+/* Prints and counts findings. Their excerpts come from the document of the same name. */
+void print_findings(struct printer *printer, const dynshape_findings *findings,
+                    struct document *documents, size_t document_count);
+
+/* Pieces that formats share. */
+enum style { STYLE_ERROR, STYLE_WARNING, STYLE_MARGIN, STYLE_BOLD, STYLE_PLAIN };
+void set_style(struct printer *printer, enum style style);
+enum style style_of(const dynshape_rule *rule);
+const char *severity_name(const dynshape_rule *rule);
+void write_location(struct buffer *out, const struct shown_finding *shown); /* file:line:column */
+void write_summary(struct printer *printer);
+void write_json_finding(struct buffer *out, const struct shown_finding *shown);
+
+static inline size_t printed_count(const struct printer *printer) {
+    return printer->errors + printer->warnings;
+}
+
+#endif

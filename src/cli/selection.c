@@ -1,0 +1,77 @@
+#include "cli/selection.h"
+
+#include "base/quote.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "cli/output.h"
+
+#include <dynshape/findings.h>
+
+const char *nearest_rule(const char *word) {
+    struct suggestion suggestion = suggest_for(word, strlen(word));
+    for (size_t i = 0; dynshape_rule_get(i); i++) {
+        suggest_consider(&suggestion, dynshape_rule_get(i)->name);
+    }
+    return suggestion.best;
+}
+
+static bool begins_a_rule(const char *prefix, dynshape_severity severity) {
+    const dynshape_rule *rule = NULL;
+    for (size_t i = 0; (rule = dynshape_rule_get(i)); i++) {
+        if (rule->severity == severity && starts_with(rule->name, prefix)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char **read_prefixes(const struct arguments *arguments, const struct option *option,
+                                  struct arena *arena) {
+    const char **prefixes = option_items(arguments, option, arena);
+    for (const char **prefix = prefixes; prefix && *prefix; prefix++) {
+        if (begins_a_rule(*prefix, DYNSHAPE_WARNING)) {
+            continue;
+        }
+        if (begins_a_rule(*prefix, DYNSHAPE_ERROR)) {
+            usage_error(arguments->command, NULL,
+                        "--%s takes warnings, and %s is an error, which is always reported",
+                        option->name, quote(*prefix).text);
+        } else {
+            usage_error(arguments->command, nearest_rule(*prefix),
+                        "no warning has a name that begins with %s", quote(*prefix).text);
+        }
+        return NULL;
+    }
+    return prefixes;
+}
+
+static bool has_any_prefix(const char *name, const char **prefixes) {
+    while (*prefixes && !starts_with(name, *prefixes)) {
+        prefixes++;
+    }
+    return *prefixes != NULL;
+}
+
+const char **choose_ignored_warnings(const struct arguments *arguments, struct arena *arena) {
+    const char **selected = read_prefixes(arguments, &select_option, arena);
+    const char **ignored = selected ? read_prefixes(arguments, &ignore_option, arena) : NULL;
+    if (!ignored) {
+        return NULL;
+    }
+    const bool selects = option_value(arguments, &select_option) != NULL;
+    const char **names = arena_grow(arena, NULL, 0, sizeof *names);
+    size_t count = 0;
+    const dynshape_rule *rule = NULL;
+    for (size_t i = 0; names && (rule = dynshape_rule_get(i)); i++) {
+        if (rule->severity == DYNSHAPE_WARNING &&
+            (has_any_prefix(rule->name, ignored) ||
+             (selects && !has_any_prefix(rule->name, selected)))) {
+            names[count++] = rule->name;
+            names = arena_grow(arena, names, count, sizeof *names);
+        }
+    }
+    if (!names) {
+        out_of_memory();
+    }
+    return names;
+}
