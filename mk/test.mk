@@ -40,5 +40,6 @@ test-torch: all
 	$(call in_env,torch-2.9) $(PYTEST) tests/torch
 
 tables:
+	$(call in_env,python-3.10) python scripts/generate_unicode_tables.py --oldest
 	$(call in_env,torch-2.14) python scripts/generate_unicode_tables.py
 	$(call in_env,torch-2.14) python scripts/generate_reserved_names.py
