@@ -1,6 +1,7 @@
 """Writes the tables of identifier characters and display widths, from this Python's Unicode data.
 
-Run it through `make tables`.
+With --oldest, under the oldest Python that PyTorch 2.9 supports, it writes the identifier
+characters that every such Python knows. Run it through `make tables`.
 """
 
 import sys
@@ -50,12 +51,22 @@ def takes_two_columns(character: str) -> bool:
     return unicodedata.east_asian_width(character) in ("W", "F")
 
 
-if __name__ == "__main__":
+def continues_identifier(character: str) -> bool:
+    return f"a{character}".isidentifier()
+
+
+def main() -> None:
+    if sys.argv[1:] == ["--oldest"]:
+        write("model/portable_ranges.inc", {"portable_characters": continues_identifier})
+        return
     write(
         "model/identifier_ranges.inc",
-        {
-            "identifier_starts": str.isidentifier,
-            "identifier_continuations": lambda character: f"a{character}".isidentifier(),
-        },
+        {"identifier_starts": str.isidentifier, "identifier_continuations": continues_identifier},
     )
-    write("cli/width_ranges.inc", {"zero_width": takes_no_column, "double_width": takes_two_columns})
+    write(
+        "cli/width_ranges.inc", {"zero_width": takes_no_column, "double_width": takes_two_columns}
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "model/identifier_ranges.inc"
+#include "model/portable_ranges.inc"
 
 /* Rows, not pointers, so that starting a program relocates nothing here. */
 static const char reserved_names[][32] = {
@@ -71,4 +72,15 @@ bool is_reserved_name(const char *name) {
         }
     }
     return false;
+}
+
+bool is_portable_name(const char *name) {
+    for (; *name; name++) {
+        if ((unsigned char)*name >= 0xC0 &&
+            !code_point_in(utf8_decode(name, 4).value, portable_characters,
+                           COUNT_OF(portable_characters))) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -15,4 +15,7 @@ void make_identifier(struct buffer *out, const char *text);
 /* Whether PyTorch's loader would take the name for something of Python's or sympy's. */
 bool is_reserved_name(const char *name);
 
+/* Whether every Python that PyTorch runs on knows all the characters of an identifier. */
+bool is_portable_name(const char *name);
+
 #endif

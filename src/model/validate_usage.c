@@ -14,6 +14,12 @@ static void check_for_torch(struct reporter *reporter, const struct declared_dim
                quote(dim->name).text);
         report_help(reporter, "rename the dim, for example to \"%s_\"", dim->name);
     }
+    if (!declared->has_bad_name && !is_portable_name(dim->name)) {
+        report(reporter, RULE_TORCH_RESERVED_NAME, at_dim(reporter, dim),
+               "PyTorch's loader refuses %s on older Pythons, which lack one of its characters",
+               quote(dim->name).text);
+        report_help(reporter, "rename the dim, with characters of Unicode 13");
+    }
     if (dim->is_unbounded && !declared->has_unreadable_range) {
         report(reporter, RULE_TORCH_NULL_MAX, at_dim_max(reporter, dim),
                "PyTorch's loader refuses %s, which has no max", quote(dim->name).text);
