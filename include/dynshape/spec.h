@@ -51,6 +51,15 @@ DYNSHAPE_API void dynshape_spec_free(dynshape_spec *spec);
 /* Writes the canonical JSON. DYNSHAPE_INVALID if that would be too large to load again. */
 DYNSHAPE_API dynshape_status dynshape_spec_dump(const dynshape_spec *spec, char **json);
 
+/* Mends each fault of a spec's JSON that has one right answer, and keeps the rest of the text as
+ * it is. No fix changes which shapes the spec accepts. `findings` receives what remains, placed in
+ * the mended text, and warnings that it ignores are not mended. `*fixed` is NULL if there was
+ * nothing to mend; unlike other results it is also set with DYNSHAPE_INVALID, which says that
+ * errors remain. `fix_count` may be NULL. */
+DYNSHAPE_API dynshape_status dynshape_fix(const char *text, size_t length, const char *name,
+                                          dynshape_findings *findings, char **fixed,
+                                          size_t *fix_count);
+
 /* Proves that `expression` is `a*root + b` with a > 0. Findings are placed in `expression`. */
 DYNSHAPE_API dynshape_status dynshape_parse_derived(const char *expression, const char *root,
                                                     dynshape_findings *findings, int64_t *a,
@@ -70,6 +79,9 @@ DYNSHAPE_API dynshape_node_kind dynshape_node_kind_of(const dynshape_node *node)
 
 /* The node's key, or NULL if its parent is no dict. */
 DYNSHAPE_API const char *dynshape_node_name(const dynshape_node *node);
+
+/* The way to a node as messages give it: "kv[0]", "cache.key", or "args[1]" by position. */
+DYNSHAPE_API dynshape_status dynshape_node_path(const dynshape_node *node, char **path);
 
 /* Containers have children, tensors and integers have axes. NULL past the last. */
 DYNSHAPE_API size_t dynshape_node_child_count(const dynshape_node *node);

@@ -46,6 +46,15 @@ const char *dynshape_node_name(const dynshape_node *node) {
     return node->parent ? node->name : NULL;
 }
 
+dynshape_status dynshape_node_path(const dynshape_node *node, char **path) {
+    if (!path) {
+        return DYNSHAPE_MISUSE;
+    }
+    struct buffer text = {0};
+    node_write_path(&text, node);
+    return buffer_release(&text, path);
+}
+
 size_t dynshape_node_child_count(const dynshape_node *node) {
     return node_is_container(node) ? node->count : 0;
 }

@@ -8,11 +8,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static json_value *parse_document(struct reporter *reporter, struct arena *arena, const char *text,
-                                  size_t length) {
+json_value *parse_document(struct reporter *reporter, struct arena *arena, const char *text,
+                           size_t length) {
     return source_open(reporter, arena, text ? text : "", length, DYNSHAPE_MAX_DOCUMENT_BYTES)
                ? json_parse(reporter, MAX_NESTING)
                : NULL;
+}
+
+/* dynshape_fix edits only a spec that parses, and removes nothing while an error stays. */
+static void withdraw_blocked_fixes(struct reporter *reporter, bool can_edit) {
+    bool error_stays = false;
+    for (size_t i = 0; i < reporter->pending_count; i++) {
+        const dynshape_finding *view = &reporter->pending[i]->view;
+        error_stays |= view->rule->severity == DYNSHAPE_ERROR && !view->fixable;
+    }
+    for (size_t i = 0; i < reporter->pending_count; i++) {
+        struct finding *finding = reporter->pending[i];
+        finding->view.fixable &= can_edit && !(finding->edit.kind == EDIT_REMOVE && error_stays);
+    }
 }
 
 dynshape_status load_document(const char *text, size_t length, const char *name,
@@ -37,8 +50,9 @@ dynshape_status load_document(const char *text, size_t length, const char *name,
     spec->source = reporter.source;
     if (document) {
         read_spec(document, kind, &reporter, spec);
-        json_free(document);
     }
+    withdraw_blocked_fixes(&reporter, document && kind == OUTLINE_SPEC);
+    json_free(document);
     return spec_hand_over(spec, source_finish(&reporter), result);
 }
 

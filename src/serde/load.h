@@ -3,6 +3,7 @@
 #define SERDE_LOAD_H
 
 #include "model/outline.h"
+#include "json/value.h"
 
 #include <dynshape/inputs.h>
 
@@ -11,6 +12,10 @@ struct dynshape_inputs {
     struct source source;
     const dynshape_node *tree; /* a list or a dict */
 };
+
+/* source_open and json_parse, under the limits of a document. */
+json_value *parse_document(struct reporter *reporter, struct arena *arena, const char *text,
+                           size_t length);
 
 /* As dynshape_spec_load. A draft comes out as a spec whose tree may hold axis maps. */
 dynshape_status load_document(const char *text, size_t length, const char *name,
