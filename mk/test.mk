@@ -1,5 +1,5 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-tools test-torch tables
+.PHONY: test test-sanitizers test-tools test-torch tables manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -43,3 +43,7 @@ tables:
 	$(call in_env,python-3.10) python scripts/generate_unicode_tables.py --oldest
 	$(call in_env,torch-2.14) python scripts/generate_unicode_tables.py
 	$(call in_env,torch-2.14) python scripts/generate_reserved_names.py
+
+manual: $(TOOL)
+	$(TOOL) explain --format markdown -o docs/rules.md
+	$(call in_env,tools) python scripts/generate_manual.py $(TOOL)

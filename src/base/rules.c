@@ -288,8 +288,10 @@ static const dynshape_rule rules[RULE_COUNT] = {
         {.name = "torch-reserved-name",
          .severity = DYNSHAPE_WARNING,
          .summary = "PyTorch's loader takes the dim name for something else.",
-         .explanation = "The loader evaluates names with sympy, in which N, S, E, I, O, Q, "
-                        "sequence, shape, input and many more already have a meaning.",
+         .explanation =
+             "The loader evaluates names with sympy, in which N, S, E, I, O, Q, "
+             "sequence, shape, input and many more already have a meaning. A name with a character "
+             "newer than Unicode 13 draws this too, as Python 3.10 cannot parse it.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"N\", 3]},\n"
                 " \"dims\": {\"N\": {\"min\": 1, \"max\": 64, \"derived\": []}}}",
@@ -395,6 +397,37 @@ static const dynshape_rule rules[RULE_COUNT] = {
          .spec = checked_spec,
          .bad = "{\"x\": [1, 32], \"y\": [1]}",
          .good = fitting_inputs},
+    [RULE_BAD_FIX] = {.name = "bad-fix",
+                      .severity = DYNSHAPE_ERROR,
+                      .summary = "A log has no suggested fixes, or one that cannot be applied.",
+                      .explanation = "`refine` applies the lines after \"Suggested fixes:\" in a "
+                                     "PyTorch error. A fix for a dim that the spec lacks means "
+                                     "that the log is from another spec, so nothing is written.",
+                      .command = "refine spec.json example",
+                      .spec = sound_spec,
+                      .bad = "Suggested fixes:\n  batch = Dim('batch', max=32)",
+                      .good = "Suggested fixes:\n  n = Dim('n', max=32)"},
+    [RULE_SPECIALIZING_FIX] = {.name = "specializing-fix",
+                               .severity = DYNSHAPE_WARNING,
+                               .summary = "A suggested fix pins a dim at 0 or 1.",
+                               .explanation =
+                                   "PyTorch suggests this when the example had that size, not "
+                                   "because the model needs it. The fix is applied, but exporting "
+                                   "again with a larger example usually keeps the dim.",
+                               .command = "refine spec.json example",
+                               .spec = sound_spec,
+                               .bad = "Suggested fixes:\n  n = 1",
+                               .good = "Suggested fixes:\n  n = 8"},
+    [RULE_CANNOT_SAMPLE] =
+        {.name = "cannot-sample",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "The spec does not say enough to make the samples asked for.",
+         .explanation =
+             "A STATIC or AUTO hint or a null axis records no size, so `sample` takes it from the "
+             "example given with --inputs. A spec that accepts everything has no near misses.",
+         .command = "sample example",
+         .bad = "{\"dynamic_shapes\": {\"x\": [\"_DimHint.STATIC\", 3]}, \"dims\": {}}",
+         .good = sound_spec},
 };
 
 const dynshape_rule *dynshape_rule_get(size_t index) {

@@ -37,7 +37,8 @@ static void load(const struct job *job, const struct listed_file *listed, struct
     const struct buffer *bytes = &file->document.bytes;
     const struct buffer *text = document_text(&file->document);
     attempt->error = text->failed ? ENOMEM : 0;
-    if (!listed->is_named && !find_word(buffer_text(text), text->length, SPEC_KEY)) {
+    const bool is_named = listed->is_named && !job_has(job, &only_specs_option);
+    if (!is_named && !find_word(buffer_text(text), text->length, SPEC_KEY)) {
         return;
     }
     dynshape_status status = job_new_findings(job, &file->findings);
@@ -48,8 +49,7 @@ static void load(const struct job *job, const struct listed_file *listed, struct
     if (status != DYNSHAPE_OK && status != DYNSHAPE_INVALID) {
         attempt->error = ENOMEM;
     } else if (!attempt->error) {
-        attempt->is_spec =
-            file->spec || listed->is_named || is_meant_as_spec(text, &attempt->error);
+        attempt->is_spec = file->spec || is_named || is_meant_as_spec(text, &attempt->error);
     }
 }
 
@@ -85,7 +85,7 @@ enum exit_code for_each_spec(struct job *job, file_handler *handle, void *contex
         }
         release(&attempt);
     }
-    if (!printer->files && !printer->unreadable_files) {
+    if (!printer->files && !printer->unreadable_files && !job_has(job, &only_specs_option)) {
         return complain("found no spec: in a folder, that is a .json file with the key \"" SPEC_KEY
                         "\" at its top level");
     }

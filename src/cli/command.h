@@ -49,7 +49,7 @@ struct arguments {
 
 /* Options that many commands share. */
 extern const struct option output_option, strict_option, select_option, ignore_option, color_option,
-    exclude_option, inputs_option;
+    exclude_option, only_specs_option, inputs_option;
 #define FINDINGS_OPTIONS &strict_option, &select_option, &ignore_option, &color_option
 
 /* Parses what follows the command's name. Returns false, having said why, on a mistake. */

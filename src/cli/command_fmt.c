@@ -89,6 +89,7 @@ const struct command fmt_command = {
     .most_operands = SIZE_MAX,
     .summary = "Print a spec in the canonical layout.",
     .example = "fmt examples/vision.json",
-    .options = (const struct option *const[]){&write_option, &check_option, &exclude_option,
-                                              FINDINGS_OPTIONS, &output_option, NULL},
+    .options =
+        (const struct option *const[]){&write_option, &check_option, &exclude_option,
+                                       &only_specs_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};

@@ -4,6 +4,6 @@
 
 #include "cli/job.h"
 
-extern const struct command lint_command, fmt_command, dump_command;
+extern const struct command lint_command, fmt_command, dump_command, show_command, explain_command;
 
 #endif

@@ -27,6 +27,8 @@ const struct option exclude_option = {.name = "exclude",
                                       .value_name = "GLOB",
                                       .repeats = true,
                                       .help = "in folders, pass over what matches GLOB"};
+const struct option only_specs_option = {
+    .name = "only-specs", .help = "pass over named files that are no specs, as in a folder"};
 const struct option inputs_option = {
     .name = "inputs", .value_name = "FILE", .help = "example inputs: the shape of each argument"};
 

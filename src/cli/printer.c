@@ -3,7 +3,8 @@
 #include "base/text.h"
 
 const struct format *format_named(const char *name) {
-    static const struct format *const formats[] = {&json_format};
+    static const struct format *const formats[] = {&concise_format, &json_format, &sarif_format,
+                                                   &github_format, &junit_format};
     for (size_t i = 0; name && i < COUNT_OF(formats); i++) {
         if (equals(formats[i]->name, name)) {
             return formats[i];
@@ -74,4 +75,7 @@ void write_summary(struct printer *printer) {
         buffer_format(out, "; %zu more could not be read", printer->unreadable_files);
     }
     buffer_string(out, ".\n");
+    if (printer->fixable) {
+        buffer_format(out, "%zu can be fixed with --fix.\n", printer->fixable);
+    }
 }

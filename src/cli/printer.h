@@ -19,6 +19,8 @@ struct printer {
     size_t warnings;
     size_t fixable;
     size_t fixed;
+    bool had_trouble;       /* the run will exit 2 */
+    struct buffer deferred; /* what a format holds back for its `end`, which frees it */
 };
 
 /* A finding, with its line counted in the whole file. `text` is NULL if it is not at hand. */
@@ -40,7 +42,8 @@ struct format {
     void (*end)(struct printer *printer);
 };
 
-extern const struct format full_format, json_format;
+extern const struct format full_format, concise_format, json_format, sarif_format, github_format,
+    junit_format;
 
 /* NULL names the default. */
 const struct format *format_named(const char *name);

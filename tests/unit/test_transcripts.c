@@ -3,49 +3,14 @@
  * "$ " begins a command and "> " continues it. Its output follows, standard error included, then
  * "[N]" unless it exits 0. A page runs in a fresh folder that holds copies of examples/ and, as
  * data/, tests/data. With DYNSHAPE_UPDATE=1 the pages are rewritten instead: read the diff. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "base/file.h"
 #include "base/text.h"
+#include "support/shell.h"
+#include "support/unit.h"
 
-#include <cmocka.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-/* Appends what the script prints when it runs in `folder`, and returns its exit code. */
-static int run_script(const char *folder, const char *script, struct buffer *output) {
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    const pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        if (chdir(folder) == 0 && dup2(ends[1], 1) == 1 && dup2(ends[1], 2) == 2 &&
-            freopen("/dev/null", "r", stdin)) {
-            execl("/bin/sh", "sh", "-c", script, (char *)NULL);
-        }
-        _exit(127);
-    }
-    close(ends[1]);
-    assert_int_equal(read_descriptor(ends[0], DYNSHAPE_MAX_DOCUMENT_BYTES, output), DYNSHAPE_OK);
-    close(ends[0]);
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-static void run_or_fail(const char *script) {
-    struct buffer output = {0};
-    const int code = run_script(".", script, &output);
-    (void)fputs(buffer_text(&output), stderr);
-    buffer_free(&output);
-    assert_int_equal(code, 0);
-}
 
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
@@ -121,21 +86,10 @@ static bool has_commands(const char *path) {
     return found;
 }
 
-static bool set_environment(void) {
-    const char *build = getenv("DYNSHAPE_BUILD");
-    struct buffer path = {0};
-    buffer_format(&path, "%s:%s/examples:%s", build, build, getenv("PATH"));
-    const bool is_set = build && setenv("PATH", buffer_text(&path), 1) == 0 &&
-                        setenv("LC_ALL", "C", 1) == 0 && unsetenv("NO_COLOR") == 0;
-    buffer_free(&path);
-    return is_set;
-}
-
 /* Arguments, if any, name the pages to run. */
 int main(int argc, char **argv) {
     static char *const every_page[] = {"README.md", "docs/*.md", "tests/cli/*.md", NULL};
-    if (!getenv("DYNSHAPE_BUILD") || !set_environment()) {
-        (void)fputs("DYNSHAPE_BUILD must be the absolute path of the build folder\n", stderr);
+    if (!put_build_on_path()) {
         return 1;
     }
     glob_t pages;

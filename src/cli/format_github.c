@@ -1,0 +1,58 @@
+/* GitHub Actions workflow commands, which become annotations. */
+#include "base/quote.h"
+#include "base/utf8.h"
+#include "cli/printer.h"
+
+#include <string.h>
+
+/* The runner decodes only `reserved`; anything else unprintable is escaped as for a terminal. */
+static void write_escaped(struct buffer *out, const char *text, const char *reserved) {
+    for (size_t left = strlen(text); left;) {
+        const size_t length = utf8_decode_name(text, left).length;
+        if (strchr(reserved, *text)) {
+            buffer_format(out, "%%%02X", (unsigned)*text);
+        } else {
+            buffer_string(out, plain_span(text, length).text);
+        }
+        text += length;
+        left -= length;
+    }
+}
+
+static void write_data(struct buffer *out, const char *text) {
+    write_escaped(out, text, "%\r\n");
+}
+
+static void begin_command(struct buffer *out, const char *severity, const char *file) {
+    buffer_format(out, "::%s file=", severity);
+    write_escaped(out, file, "%\r\n:,");
+}
+
+static void write_finding(struct printer *printer, const struct shown_finding *shown) {
+    struct buffer *out = &printer->output->text;
+    const dynshape_finding *finding = shown->finding;
+    begin_command(out, severity_name(finding->rule), finding->file);
+    if (shown->line) {
+        buffer_format(out, ",line=%zu,col=%zu", shown->line, finding->column);
+    }
+    buffer_format(out, ",title=%s::", finding->rule->name);
+    write_data(out, finding->message);
+    if (finding->help) {
+        write_data(out, "\nhelp: ");
+        write_data(out, finding->help);
+    }
+    buffer_char(out, '\n');
+}
+
+static void write_unreadable(struct printer *printer, const char *name, const char *cause) {
+    struct buffer *out = &printer->output->text;
+    begin_command(out, "error", name);
+    buffer_string(out, ",title=unreadable::");
+    write_data(out, cause);
+    buffer_char(out, '\n');
+}
+
+const struct format github_format = {.name = "github",
+                                     .finding = write_finding,
+                                     .unreadable_file = write_unreadable,
+                                     .end = write_summary};

@@ -1,0 +1,111 @@
+/* JUnit XML: a suite for each file, and a test case for each finding or clean file. */
+#include "base/quote.h"
+#include "base/utf8.h"
+#include "cli/printer.h"
+
+#include <string.h>
+
+/* XML cannot hold control characters even as references, so they are spelt out. */
+static void write_xml(struct buffer *out, const char *text) {
+    for (size_t left = strlen(text); left;) {
+        const size_t length = utf8_decode_name(text, left).length;
+        if (strchr("<>&\"", *text)) {
+            buffer_format(out, "&#%d;", *text);
+        } else {
+            buffer_string(out, plain_span(text, length).text);
+        }
+        text += length;
+        left -= length;
+    }
+}
+
+static void write_attribute(struct buffer *out, const char *name, const char *value) {
+    buffer_format(out, " %s=\"", name);
+    write_xml(out, value);
+    buffer_char(out, '"');
+}
+
+static bool fails(const struct printer *printer, const dynshape_finding *finding) {
+    return printer->is_strict || finding->rule->severity == DYNSHAPE_ERROR;
+}
+
+static void begin(struct printer *printer) {
+    buffer_string(&printer->output->text,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"dynshape\">\n");
+}
+
+static void begin_suite(struct buffer *out, const char *file, size_t tests, size_t failures,
+                        size_t errors) {
+    buffer_string(out, "  <testsuite");
+    write_attribute(out, "name", file);
+    buffer_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", tests, failures,
+                  errors);
+}
+
+static void begin_case(struct buffer *out, const char *file) {
+    buffer_string(out, "    <testcase");
+    write_attribute(out, "classname", file);
+    write_attribute(out, "file", file);
+}
+
+static void begin_file(struct printer *printer, const char *name,
+                       const dynshape_findings *findings) {
+    struct buffer *out = &printer->output->text;
+    const size_t count = dynshape_findings_count(findings);
+    size_t failures = 0;
+    for (size_t i = 0; i < count; i++) {
+        failures += fails(printer, dynshape_findings_get(findings, i));
+    }
+    begin_suite(out, name, count ? count : 1, failures, 0);
+    if (!count) {
+        begin_case(out, name);
+        buffer_string(out, " name=\"lint\"/>\n");
+    }
+}
+
+/* A warning that does not fail the run must not fail the report either. */
+static void write_finding(struct printer *printer, const struct shown_finding *shown) {
+    struct buffer *out = &printer->output->text;
+    const dynshape_finding *finding = shown->finding;
+    const char *element = fails(printer, finding) ? "failure" : "system-out";
+    begin_case(out, finding->file);
+    buffer_format(out, " name=\"%s at %zu:%zu\" line=\"%zu\">\n      <%s", finding->rule->name,
+                  shown->line, finding->column, shown->line, element);
+    if (fails(printer, finding)) {
+        write_attribute(out, "type", finding->rule->name);
+        write_attribute(out, "message", finding->message);
+    }
+    buffer_format(out, ">%s: ", severity_name(finding->rule));
+    write_xml(out, finding->message);
+    if (finding->help) {
+        buffer_string(out, "&#10;help: ");
+        write_xml(out, finding->help);
+    }
+    buffer_format(out, "</%s>\n    </testcase>\n", element);
+}
+
+static void end_file(struct printer *printer) {
+    buffer_string(&printer->output->text, "  </testsuite>\n");
+}
+
+static void write_unreadable(struct printer *printer, const char *name, const char *cause) {
+    struct buffer *out = &printer->output->text;
+    begin_suite(out, name, 1, 0, 1);
+    begin_case(out, name);
+    buffer_string(out, " name=\"lint\">\n      <error");
+    write_attribute(out, "message", cause);
+    buffer_string(out, "/>\n    </testcase>\n");
+    end_file(printer);
+}
+
+static void end(struct printer *printer) {
+    buffer_string(&printer->output->text, "</testsuites>\n");
+}
+
+const struct format junit_format = {.name = "junit",
+                                    .finding = write_finding,
+                                    .begin = begin,
+                                    .begin_file = begin_file,
+                                    .end_file = end_file,
+                                    .unreadable_file = write_unreadable,
+                                    .end = end};
