@@ -1,0 +1,16 @@
+# Serial, so that the first run builds the tool once and every run prints one summary.
+- id: dynshape-lint
+  name: dynshape lint
+  description: Report every fault in dynamic-shape specs.
+  entry: scripts/pre-commit-hook lint --only-specs
+  language: script
+  files: (?i)\.json$
+  require_serial: true
+
+- id: dynshape-fmt
+  name: dynshape fmt
+  description: Rewrite dynamic-shape specs in the canonical layout.
+  entry: scripts/pre-commit-hook fmt --write --only-specs
+  language: script
+  files: (?i)\.json$
+  require_serial: true

@@ -1,0 +1,6 @@
+repos:
+  - repo: DYNSHAPE_URL
+    rev: DYNSHAPE_REVISION
+    hooks:
+      - id: dynshape-lint
+      - id: dynshape-fmt
