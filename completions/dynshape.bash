@@ -1,0 +1,63 @@
+# Bash completion for dynshape. Written by scripts/generate_manual.py: do not edit.
+
+_dynshape() {
+    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
+    local command=${COMP_WORDS[1]} words='' prefix=''
+    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix cannot-sample'
+    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix'
+
+    # Bash splits --format=json into three words.
+    if [[ $current == = ]]; then
+        current=''
+    elif [[ $previous == = ]]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+
+    COMPREPLY=()
+    if ((COMP_CWORD == 1)); then
+        words='lint fmt dump show explain --help --version'
+    else
+        case "$command $previous $current" in
+        'lint --format '*) words='full concise json sarif github junit' ;;
+        'lint --exclude '*) return ;;
+        'lint --select '*) words=$warnings ;;
+        'lint --ignore '*) words=$warnings ;;
+        'lint --color '*) words='auto always never' ;;
+        'lint -o '* | 'lint --output '*) return ;;
+        'lint '*' -'*) words='--format --fix --diff --exclude --only-specs --strict --select --ignore --color -o --output -h --help' ;;
+        'fmt --exclude '*) return ;;
+        'fmt --select '*) words=$warnings ;;
+        'fmt --ignore '*) words=$warnings ;;
+        'fmt --color '*) words='auto always never' ;;
+        'fmt -o '* | 'fmt --output '*) return ;;
+        'fmt '*' -'*) words='--write --check --exclude --only-specs --strict --select --ignore --color -o --output -h --help' ;;
+        'dump --inputs '*) return ;;
+        'dump --select '*) words=$warnings ;;
+        'dump --ignore '*) words=$warnings ;;
+        'dump --color '*) words='auto always never' ;;
+        'dump -o '* | 'dump --output '*) return ;;
+        'dump '*' -'*) words='--inputs --torch-exact --strict --select --ignore --color -o --output -h --help' ;;
+        'show --color '*) words='auto always never' ;;
+        'show -o '* | 'show --output '*) return ;;
+        'show '*' -'*) words='--color -o --output -h --help' ;;
+        'explain --format '*) words='text markdown json' ;;
+        'explain -o '* | 'explain --output '*) return ;;
+        'explain '*' -'*) words='--format -o --output -h --help' ;;
+        'explain '*) words=$rules ;;
+        *) return ;;
+        esac
+    fi
+    if [[ $words == "$warnings" && $current == *,* ]]; then
+        prefix=${current%,*},
+    fi
+
+    compopt +o default 2>/dev/null
+    local word
+    for word in $words; do
+        if [[ $prefix$word == "$current"* ]]; then
+            COMPREPLY+=("$prefix$word")
+        fi
+    done
+}
+
+complete -o default -F _dynshape dynshape
