@@ -1,0 +1,137 @@
+/* The ranges of the roots that the equations among the fixes have left. */
+#include "analysis/refine_solve.h"
+
+/* Narrows a root so that `value` is at least `min`, which is not negative. */
+static void require_min(struct relation value, int64_t min, const struct fix *fix) {
+    if (min <= value.b) {
+        return;
+    }
+    const uint64_t least = ((uint64_t)min - (uint64_t)value.b - 1) / (uint64_t)value.a + 1;
+    if (least > (uint64_t)value.dim->range.min) {
+        value.dim->range.min = least > INT64_MAX ? INT64_MAX : (int64_t)least;
+        value.dim->fix = fix;
+    }
+}
+
+/* The same for at most `max`. Returns false if it never is. */
+static bool require_max(struct relation value, int64_t max, const struct fix *fix) {
+    if (max < value.b) {
+        return false;
+    }
+    const uint64_t most = ((uint64_t)max - (uint64_t)value.b) / (uint64_t)value.a;
+    dynshape_range *range = &value.dim->range;
+    if (most <= INT64_MAX && (range->max == DYNSHAPE_UNBOUNDED || (int64_t)most < range->max)) {
+        range->max = (int64_t)most;
+        value.dim->fix = fix;
+    }
+    return true;
+}
+
+/* A bound that a fix gives a root takes the place of the spec's, even if it is wider. */
+static void forget_replaced_bounds(struct refinement *refinement, const struct fix *fix) {
+    struct refined_dim *dim = dim_of_side(refinement, &fix->left);
+    if (!is_root(dim)) {
+        return;
+    }
+    dim->fix = fix;
+    if (fix->min != BOUND_OMITTED) {
+        dim->has_min = true;
+        dim->range.min = 0;
+    }
+    if (fix->max != BOUND_OMITTED) {
+        dim->has_max = true;
+        dim->range.max = DYNSHAPE_UNBOUNDED;
+    }
+}
+
+static void apply_range(struct refinement *refinement, const struct fix *fix) {
+    struct relation value;
+    if (!resolve_side(refinement, fix, &fix->left, &value)) {
+        return;
+    }
+    const bool has_max = fix->max != BOUND_OMITTED;
+    if (value.dim && fix->min != BOUND_OMITTED) {
+        require_min(value, fix->min, fix);
+    }
+    if (value.dim ? has_max && !require_max(value, fix->max, fix)
+                  : value.b < fix->min || (has_max && value.b > fix->max)) {
+        refuse_fix(refinement, fix, "contradicts the sizes that the dim can have");
+    }
+}
+
+/* A new root takes the bounds that its fix omits from the dims that it replaces. */
+static void inherit_bounds(struct refinement *refinement, const struct refined_dim *dim) {
+    const struct refined_dim *root = dim->value.dim;
+    if (!root || !root->is_new) {
+        return;
+    }
+    if (!root->has_min) {
+        require_min(dim->value, dim->range.min, root->fix);
+    }
+    if (!root->has_max && dim->range.max != DYNSHAPE_UNBOUNDED &&
+        !require_max(dim->value, dim->range.max, root->fix)) {
+        refuse_fix(refinement, dim->fix, "puts the dim above its max");
+    }
+}
+
+/* "b = a - 1" rules out a = 0, though PyTorch, which reasons from 2 up, does not say so. */
+static void rule_out_negative_size(const struct refinement *refinement, const struct affine *form) {
+    struct relation total = {NULL, 0, form->constant};
+    const struct fix *fix = NULL;
+    for (size_t i = 0; i < form->count; i++) {
+        const struct refined_dim *dim = &refinement->dims[form->terms[i].dim];
+        struct relation term = dim->value;
+        if ((term.dim && total.dim && term.dim != total.dim) ||
+            !relation_scale(&term, form->terms[i].coefficient, total.b) ||
+            !add_int64(total.a, term.a, &total.a)) {
+            return;
+        }
+        total = (struct relation){term.dim ? term.dim : total.dim, total.a, term.b};
+        fix = dim->fix ? dim->fix : fix;
+    }
+    if (total.dim && fix) {
+        require_min(total, 0, fix);
+    }
+}
+
+static void settle_range(struct refinement *refinement, struct refined_dim *root) {
+    if (root->range.min == root->range.max) {
+        root->value = (struct relation){.b = root->range.min};
+    } else if (!range_holds(root->range, root->range.min)) {
+        report(refinement->reporter, RULE_BAD_FIX, root->fix->place,
+               "the fix %s leaves %s no size: its range would be %s", quote(root->fix->text).text,
+               quote(root->name).text, range_text(root->range).text);
+        report_help(refinement->reporter, "a bound that a fix omits is kept from the spec, and "
+                                          "all the fixes in the log apply together");
+    }
+}
+
+void settle_ranges(struct refinement *refinement) {
+    const dynshape_spec *spec = refinement->spec;
+    for (size_t i = 0; i < refinement->fixes.count && is_well(refinement); i++) {
+        if (refinement->fixes.items[i].is_range) {
+            forget_replaced_bounds(refinement, &refinement->fixes.items[i]);
+        }
+    }
+    for (size_t i = 0; i < refinement->fixes.count && is_well(refinement); i++) {
+        if (refinement->fixes.items[i].is_range) {
+            apply_range(refinement, &refinement->fixes.items[i]);
+        }
+    }
+    for (size_t i = 0; i < spec->dim_count && is_well(refinement); i++) {
+        inherit_bounds(refinement, &refinement->dims[i]);
+    }
+    for (size_t i = 0; i < spec->slot_count && is_well(refinement); i++) {
+        const dynshape_node *leaf = spec->slots[i];
+        for (size_t j = 0; j < dynshape_node_axis_count(leaf); j++) {
+            if (leaf->axes[j].kind == DYNSHAPE_AXIS_EXPRESSION) {
+                rule_out_negative_size(refinement, &leaf->axes[j].form);
+            }
+        }
+    }
+    for (size_t i = 0; i < refinement->dim_count && is_well(refinement); i++) {
+        if (is_root(&refinement->dims[i]) && refinement->dims[i].fix) {
+            settle_range(refinement, &refinement->dims[i]);
+        }
+    }
+}
