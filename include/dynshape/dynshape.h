@@ -15,8 +15,10 @@
 
 #include <dynshape/builder.h>
 #include <dynshape/common.h>
+#include <dynshape/diff.h>
 #include <dynshape/findings.h>
 #include <dynshape/inputs.h>
+#include <dynshape/serving.h>
 #include <dynshape/spec.h>
 
 #endif

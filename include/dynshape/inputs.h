@@ -22,8 +22,7 @@ typedef struct dynshape_shape {
 
 /* Flags of dynshape_check. */
 enum {
-    DYNSHAPE_CHECK_TRACING = 1, /* the inputs are an example for torch.export: warn of 0 and 1 */
-    DYNSHAPE_CHECK_TENSORS_ONLY = 2 /* keys that the spec gives no size for may be left out */
+    DYNSHAPE_CHECK_TRACING = 1 /* the inputs are an example for torch.export: warn of 0 and 1 */
 };
 
 /* Flags of dynshape_complete_draft. */

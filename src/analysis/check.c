@@ -11,7 +11,7 @@ dynshape_status check_inputs(const dynshape_spec *spec, const dynshape_inputs *i
     struct reporter reporter;
     reporter_start(&reporter, findings, inputs->source);
     reporter.ignored |= ignored;
-    const struct argument *arguments = match_inputs(spec, inputs->tree, flags, &reporter, &scratch);
+    const struct argument *arguments = match_inputs(spec, inputs->tree, &reporter, &scratch);
     if (arguments) {
         solve_arguments(spec, arguments, flags, &reporter, bindings);
     }
@@ -22,8 +22,7 @@ dynshape_status check_inputs(const dynshape_spec *spec, const dynshape_inputs *i
 
 dynshape_status dynshape_check(const dynshape_spec *spec, const dynshape_inputs *inputs,
                                unsigned flags, dynshape_findings *findings, int64_t *bindings) {
-    const unsigned known_flags = DYNSHAPE_CHECK_TRACING | DYNSHAPE_CHECK_TENSORS_ONLY;
-    if (!spec || !inputs || (flags & ~known_flags)) {
+    if (!spec || !inputs || (flags & ~(unsigned)DYNSHAPE_CHECK_TRACING)) {
         return DYNSHAPE_MISUSE;
     }
     return check_inputs(spec, inputs, flags, 0, findings, bindings);

@@ -131,7 +131,7 @@ static void complete_scalar_list(struct completer *completer, const dynshape_nod
 
 static void complete_container(struct completer *completer, const dynshape_node *draft,
                                const dynshape_node *example, const char *name) {
-    const struct pairing pairing = {&completer->on_example, &completer->scratch, NULL, true};
+    const struct pairing pairing = {&completer->on_example, &completer->scratch, true};
     const dynshape_node **partners =
         is_null(draft) ? NULL : pair_children(&pairing, draft, example);
     if (!is_null(draft) && !partners) {

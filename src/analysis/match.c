@@ -22,18 +22,6 @@ static void leave_unchecked(struct matcher *matcher, const dynshape_node *given)
     }
 }
 
-static bool gives_no_size(const dynshape_node *node) {
-    if (node->kind == DYNSHAPE_NODE_TENSOR) {
-        return tensor_is_all_null(node);
-    }
-    for (size_t i = 0; i < dynshape_node_child_count(node); i++) {
-        if (!gives_no_size(node->children[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_non_tensor(const dynshape_node *node) {
     return node->kind == DYNSHAPE_NODE_NULL || node->kind == DYNSHAPE_NODE_INTEGER;
 }
@@ -87,11 +75,9 @@ static void match_node(struct matcher *matcher, const dynshape_node *expected,
 }
 
 struct argument *match_inputs(const dynshape_spec *spec, const dynshape_node *inputs,
-                              unsigned flags, struct reporter *reporter, struct arena *scratch) {
-    struct matcher matcher = {
-        .pairing = {reporter, scratch, flags & DYNSHAPE_CHECK_TENSORS_ONLY ? gives_no_size : NULL,
-                    false},
-        .arguments = ARENA_ARRAY(scratch, struct argument, spec->slot_count)};
+                              struct reporter *reporter, struct arena *scratch) {
+    struct matcher matcher = {.pairing = {reporter, scratch, false},
+                              .arguments = ARENA_ARRAY(scratch, struct argument, spec->slot_count)};
     if (matcher.arguments) {
         match_node(&matcher, spec->tree, inputs);
     }

@@ -69,7 +69,7 @@ static void pair_by_name(const struct pairing *pairing, const dynshape_node *exp
     report_strays(pairing, expected, given, partners, is_paired);
     for (size_t i = 0; i < expected->count; i++) {
         const dynshape_node *child = expected->children[i];
-        if (!is_paired[i] && !(pairing->may_be_absent && pairing->may_be_absent(child))) {
+        if (!is_paired[i]) {
             report(reporter, RULE_STRUCTURE_MISMATCH, at_node(reporter, given),
                    "the inputs have no %s", node_path(child).text);
             report_help(reporter, "the spec has %s there",

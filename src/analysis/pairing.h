@@ -7,9 +7,7 @@
 struct pairing {
     struct reporter *reporter; /* on the inputs */
     struct arena *scratch;
-    /* Whether the inputs may leave out a key for which the spec has this node, and the reverse. */
-    bool (*may_be_absent)(const dynshape_node *expected);
-    bool takes_extra_keys;
+    bool takes_extra_keys; /* as a draft does, which may leave arguments out */
 };
 
 /* Returns, for each child of `given`, its partner in `expected` or NULL. Reports what has no

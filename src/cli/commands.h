@@ -4,6 +4,7 @@
 
 #include "cli/job.h"
 
-extern const struct command lint_command, fmt_command, dump_command, show_command, explain_command;
+extern const struct command lint_command, fmt_command, dump_command, show_command, explain_command,
+    check_command, diff_command;
 
 #endif

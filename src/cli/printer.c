@@ -17,7 +17,7 @@ void print_findings(struct printer *printer, const dynshape_findings *findings,
                     struct document *documents, size_t document_count) {
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
         const dynshape_finding *finding = dynshape_findings_get(findings, i);
-        struct shown_finding shown = {finding, finding->line, NULL};
+        struct shown_finding shown = {finding, finding->line, NULL, i};
         for (size_t j = 0; j < document_count && finding->line && !shown.text; j++) {
             if (equals(documents[j].name, finding->file)) {
                 shown.text = document_text(&documents[j]);

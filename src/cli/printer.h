@@ -28,6 +28,7 @@ struct shown_finding {
     const dynshape_finding *finding;
     size_t line;
     const struct buffer *text;
+    size_t index; /* in its list */
 };
 
 /* Only `finding` is required. `lint` alone calls the others. */

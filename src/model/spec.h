@@ -2,6 +2,7 @@
 #ifndef MODEL_SPEC_H
 #define MODEL_SPEC_H
 
+#include "model/plan.h"
 #include "model/tree.h"
 
 #define TREE_KEY "dynamic_shapes"
@@ -29,6 +30,7 @@ struct dynshape_spec {
     size_t sum_count;
     const dynshape_node **slots; /* the leaves in document order */
     size_t slot_count;
+    struct plan plan;
 };
 
 /* An empty spec, or NULL. */

@@ -57,8 +57,11 @@ static void finish_spec(struct validator *validator) {
     store_lists(validator);
     store_slots(spec, spec->tree);
     spec->slots = ARENA_ARRAY(&spec->arena, const dynshape_node *, spec->slot_count);
-    spec->slot_count = 0;
-    store_slots(spec, spec->tree);
+    if (spec->slots) {
+        spec->slot_count = 0;
+        store_slots(spec, spec->tree);
+        plan_spec(spec);
+    }
 }
 
 void validate(dynshape_spec *spec, struct outline *outline, struct reporter *reporter) {
