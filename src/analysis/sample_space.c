@@ -162,7 +162,7 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
     if (example) {
         struct reporter silent;
         reporter_start(&silent, NULL, example->source);
-        const struct pairing pairing = {&silent, &planner->scratch, NULL, false};
+        const struct pairing pairing = {.reporter = &silent, .scratch = &planner->scratch};
         find_given(planner, &pairing, spec->tree, example->tree);
         planner->scratch.failed |= reporter_finish(&silent) == DYNSHAPE_NO_MEMORY;
     }
