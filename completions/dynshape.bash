@@ -3,8 +3,8 @@
 _dynshape() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local command=${COMP_WORDS[1]} words='' prefix=''
-    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix cannot-sample'
-    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix'
+    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion'
+    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix lossy-conversion'
 
     # Bash splits --format=json into three words.
     if [[ $current == = ]]; then
@@ -15,7 +15,7 @@ _dynshape() {
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words='lint fmt dump show explain --help --version'
+        words='lint fmt dump show explain check sample diff refine --help --version'
     else
         case "$command $previous $current" in
         'lint --format '*) words='full concise json sarif github junit' ;;
@@ -44,6 +44,30 @@ _dynshape() {
         'explain -o '* | 'explain --output '*) return ;;
         'explain '*' -'*) words='--format -o --output -h --help' ;;
         'explain '*) words=$rules ;;
+        'check --shape '*) return ;;
+        'check --format '*) words='full concise json github' ;;
+        'check --select '*) words=$warnings ;;
+        'check --ignore '*) words=$warnings ;;
+        'check --color '*) words='auto always never' ;;
+        'check -o '* | 'check --output '*) return ;;
+        'check '*' -'*) words='--shape --tracing --format --strict --select --ignore --color -o --output -h --help' ;;
+        'sample --count '*) return ;;
+        'sample --seed '*) return ;;
+        'sample --inputs '*) return ;;
+        'sample --select '*) words=$warnings ;;
+        'sample --ignore '*) words=$warnings ;;
+        'sample --color '*) words='auto always never' ;;
+        'sample -o '* | 'sample --output '*) return ;;
+        'sample '*' -'*) words='--count --seed --invalid --inputs --strict --select --ignore --color -o --output -h --help' ;;
+        'diff --format '*) words='text json' ;;
+        'diff --color '*) words='auto always never' ;;
+        'diff -o '* | 'diff --output '*) return ;;
+        'diff '*' -'*) words='--format --strict --color -o --output -h --help' ;;
+        'refine --select '*) words=$warnings ;;
+        'refine --ignore '*) words=$warnings ;;
+        'refine --color '*) words='auto always never' ;;
+        'refine -o '* | 'refine --output '*) return ;;
+        'refine '*' -'*) words='--strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi

@@ -1,11 +1,12 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-tools test-torch tables manual
+.PHONY: test test-sanitizers test-threads test-tools test-torch tables manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 CMOCKA_LIBS := $(shell $(PKG_CONFIG) --libs cmocka 2>/dev/null || echo -lcmocka)
 TEST_ENVIRONMENT = DYNSHAPE_BUILD="$(abspath $(BUILD))"
+TEST_LDFLAGS := -pthread -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SOURCE_FLAGS += -Itests
@@ -27,6 +28,12 @@ test: all $(UNIT_TESTS) $(EXAMPLES)
 
 test-sanitizers:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZER_FLAGS)' test
+
+# Older ThreadSanitizers cannot map their memory under the address randomisation of newer kernels.
+test-threads:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
+		$(BUILD)/threads/tests/test_serving
+	$$(setarch -R true 2>/dev/null && echo setarch -R) $(BUILD)/threads/tests/test_serving
 
 # $(call in_env,NAME) begins a command that runs in that environment of scripts/conda-env.
 in_env = $(TEST_ENVIRONMENT) PYTHONDONTWRITEBYTECODE=1 scripts/conda-env $(1)

@@ -18,6 +18,8 @@
 #include <dynshape/diff.h>
 #include <dynshape/findings.h>
 #include <dynshape/inputs.h>
+#include <dynshape/refine.h>
+#include <dynshape/sample.h>
 #include <dynshape/serving.h>
 #include <dynshape/spec.h>
 

@@ -4,9 +4,10 @@
 
 #include <dynshape/serving.h>
 
-#define FOR_EACH_STEP(step, spec, kind)                                                            \
+/* Declares `step`. */
+#define FOR_EACH_STEP(spec, kind)                                                                  \
     for (const struct step *step = (spec)->plan.starts[kind];                                      \
-         (step) < (spec)->plan.starts[(kind) + 1]; (step)++)
+         step < (spec)->plan.starts[(kind) + 1]; step++)
 
 static int64_t size_at(const dynshape_shape *shapes, const struct step *step) {
     return shapes[step->slot].sizes[step->axis];
@@ -20,7 +21,7 @@ static bool bind(const dynshape_spec *spec, const dynshape_shape *shapes, int64_
     for (size_t i = 0; i < spec->dim_count; i++) {
         bindings[i] = DYNSHAPE_UNBOUND;
     }
-    FOR_EACH_STEP (step, spec, STEP_BIND) {
+    FOR_EACH_STEP (spec, STEP_BIND) {
         const struct affine *form = &axis_at(spec, step)->form;
         const struct dim *dim = &spec->dims[step->value];
         struct affine_solution solution = {size_at(shapes, step), 0};
@@ -42,17 +43,17 @@ static bool axis_takes(const dynshape_axis *axis, const int64_t *bindings, int64
 
 static bool compare_axes(const dynshape_spec *spec, const dynshape_shape *shapes,
                          const int64_t *bindings) {
-    FOR_EACH_STEP (step, spec, STEP_FIXED) {
+    FOR_EACH_STEP (spec, STEP_FIXED) {
         if (size_at(shapes, step) != step->value) {
             return false;
         }
     }
-    FOR_EACH_STEP (step, spec, STEP_SAME) {
+    FOR_EACH_STEP (spec, STEP_SAME) {
         if (size_at(shapes, step) != bindings[step->value]) {
             return false;
         }
     }
-    FOR_EACH_STEP (step, spec, STEP_COMPUTED) {
+    FOR_EACH_STEP (spec, STEP_COMPUTED) {
         if (!axis_takes(axis_at(spec, step), bindings, size_at(shapes, step))) {
             return false;
         }
@@ -61,7 +62,7 @@ static bool compare_axes(const dynshape_spec *spec, const dynshape_shape *shapes
 }
 
 static bool compare_twins(const dynshape_spec *spec, const dynshape_shape *shapes) {
-    FOR_EACH_STEP (step, spec, STEP_TWIN) {
+    FOR_EACH_STEP (spec, STEP_TWIN) {
         const dynshape_shape shape = shapes[step->slot];
         const dynshape_shape model = shapes[step->value];
         if (shape.rank != model.rank) {
@@ -77,7 +78,7 @@ static bool compare_twins(const dynshape_spec *spec, const dynshape_shape *shape
 }
 
 static bool check_optional_slots(const dynshape_spec *spec, const dynshape_shape *shapes) {
-    FOR_EACH_STEP (step, spec, STEP_OPTIONAL) {
+    FOR_EACH_STEP (spec, STEP_OPTIONAL) {
         const dynshape_node *leaf = spec->slots[step->slot];
         const dynshape_shape shape = shapes[step->slot];
         if (shape.rank != leaf->count && (shape.rank || shape.sizes)) {
@@ -93,7 +94,7 @@ static bool check_optional_slots(const dynshape_spec *spec, const dynshape_shape
 }
 
 bool dynshape_fits(const dynshape_spec *spec, const dynshape_shape *shapes, int64_t *bindings) {
-    FOR_EACH_STEP (step, spec, STEP_RANK) {
+    FOR_EACH_STEP (spec, STEP_RANK) {
         if (shapes[step->slot].rank != (size_t)step->value) {
             return false;
         }

@@ -88,11 +88,10 @@ static enum exit_code read_excerpt(const char *path, struct arena *arena, struct
 static enum exit_code report_on_log(struct job *job, const struct excerpt *excerpt,
                                     dynshape_status status) {
     const bool has_verdict = status == DYNSHAPE_OK || status == DYNSHAPE_INVALID;
-    struct printer *printer = &job->printer;
     size_t passed = 0;
     for (size_t i = 0; has_verdict && i < dynshape_findings_count(job->findings); i++) {
         const dynshape_finding *finding = dynshape_findings_get(job->findings, i);
-        struct shown_finding shown = {finding, finding->line, NULL};
+        struct shown_finding shown = {finding, finding->line, NULL, i};
         while (passed < excerpt->passage_count &&
                excerpt->passages[passed].first_line <= finding->line) {
             passed++;
@@ -101,10 +100,7 @@ static enum exit_code report_on_log(struct job *job, const struct excerpt *excer
             shown.line += excerpt->passages[passed - 1].lines_left_out;
             shown.text = &excerpt->text;
         }
-        printer->format->finding(printer, &shown);
-        printer->errors += finding->rule->severity == DYNSHAPE_ERROR;
-        printer->warnings += finding->rule->severity == DYNSHAPE_WARNING;
-        output_drain(printer->output);
+        print_finding(&job->printer, &shown);
     }
     dynshape_findings_clear(job->findings);
     return job_report(job, status);

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &lint_command,    &fmt_command,   &dump_command, &show_command,
-    &explain_command, &check_command, &diff_command, NULL};
+    &lint_command,  &fmt_command,    &dump_command, &show_command,   &explain_command,
+    &check_command, &sample_command, &diff_command, &refine_command, NULL};
 
 static const char *nearest_command(const char *word) {
     static const char *const synonyms[][2] = {

@@ -13,6 +13,15 @@ const struct format *format_named(const char *name) {
     return &full_format;
 }
 
+void print_finding(struct printer *printer, const struct shown_finding *shown) {
+    const dynshape_finding *finding = shown->finding;
+    printer->format->finding(printer, shown);
+    printer->errors += finding->rule->severity == DYNSHAPE_ERROR;
+    printer->warnings += finding->rule->severity == DYNSHAPE_WARNING;
+    printer->fixable += finding->fixable;
+    output_drain(printer->output);
+}
+
 void print_findings(struct printer *printer, const dynshape_findings *findings,
                     struct document *documents, size_t document_count) {
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
@@ -24,11 +33,7 @@ void print_findings(struct printer *printer, const dynshape_findings *findings,
                 shown.line += documents[j].lines_before;
             }
         }
-        printer->format->finding(printer, &shown);
-        printer->errors += finding->rule->severity == DYNSHAPE_ERROR;
-        printer->warnings += finding->rule->severity == DYNSHAPE_WARNING;
-        printer->fixable += finding->fixable;
-        output_drain(printer->output);
+        print_finding(printer, &shown);
     }
 }
 

@@ -49,6 +49,9 @@ extern const struct format full_format, concise_format, json_format, sarif_forma
 /* NULL names the default. */
 const struct format *format_named(const char *name);
 
+/* Prints it and counts it. */
+void print_finding(struct printer *printer, const struct shown_finding *shown);
+
 /* Prints and counts findings. Their excerpts come from the document of the same name. */
 void print_findings(struct printer *printer, const dynshape_findings *findings,
                     struct document *documents, size_t document_count);

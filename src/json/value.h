@@ -35,8 +35,10 @@ const char *json_string(const json_value *value);
 bool json_integer(const json_value *value, int64_t *integer);
 origin_t json_origin(const json_value *value);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared. */
 #define JSON_FOR_EACH(item, container)                                                             \
     for (const json_value *item = json_first(container); (item); (item) = json_next(item))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool json_is_container(const json_value *value) {
     return json_type_of(value) >= JSON_ARRAY;

@@ -33,7 +33,10 @@ static void report_syntax(const struct expression *expression, struct reporter *
     const struct quoted whole = quote(expression->text);
     const struct quoted found = quote_span(token, expression->syntax_span.length);
 
-    if (expression->syntax == SYNTAX_UNCLOSED) {
+    if (starts_with(token, "\xC2\xA0")) {
+        report(reporter, RULE_EXPRESSION_SYNTAX, place, "%s holds a no-break space", whole.text);
+        report_help(reporter, "retype it as a plain space");
+    } else if (expression->syntax == SYNTAX_UNCLOSED) {
         report(reporter, RULE_EXPRESSION_SYNTAX, place, "a \"(\" in %s is never closed",
                whole.text);
         report_help(reporter, "add the \")\"");
