@@ -5,12 +5,32 @@ CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(filter %/cjson,\
 	$(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null || echo -I/usr/include/cjson)))
 LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null || echo -lcjson)
 
-SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(CJSON_CFLAGS)
+# The readers of .pt2 and .onnx are built where their libraries are found. WITH_MINIZIP=no and
+# WITH_NANOPB=no leave them out.
+has_header = $(shell echo | $(CC) $(CPPFLAGS) -E -include $(1) -x c - >/dev/null 2>&1 && echo yes)
+WITH_MINIZIP := $(call has_header,minizip/unzip.h)
+WITH_NANOPB := $(call has_header,pb_decode.h)
+ifeq ($(WITH_MINIZIP),yes)
+FEATURE_FLAGS += -DHAVE_MINIZIP
+LIBS += -lminizip
+else
+LEFT_OUT += $(wildcard src/interop/pt2*.c)
+MISSING += .pt2 (libminizip-dev)
+endif
+ifeq ($(WITH_NANOPB),yes)
+FEATURE_FLAGS += -DHAVE_NANOPB
+LIBS += -lprotobuf-nanopb
+else
+LEFT_OUT += $(wildcard src/interop/onnx*.c)
+MISSING += .onnx (libnanopb-dev)
+endif
+
+SOURCE_FLAGS = $(FEATURE_FLAGS) -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(CJSON_CFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 TOOL_SOURCES := $(wildcard src/cli/*.c)
-LIBRARY_SOURCES := $(filter-out $(TOOL_SOURCES),$(wildcard src/*/*.c))
+LIBRARY_SOURCES := $(filter-out $(TOOL_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c))
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(BUILD)/obj/%.o)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 
@@ -19,6 +39,7 @@ STATIC_LIBRARY := $(BUILD)/libdynshape.a
 SHARED_LIBRARY := $(BUILD)/libdynshape.so.$(VERSION)
 
 all: $(TOOL) $(STATIC_LIBRARY) $(BUILD)/libdynshape.so
+	$(if $(MISSING),@echo "Note: this build cannot import $(strip $(MISSING)).")
 
 # Rewritten only when the flags change, which then rebuilds everything.
 FLAGS_TEXT = '$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LIBS))'

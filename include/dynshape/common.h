@@ -25,11 +25,12 @@ extern "C" {
 #endif
 
 typedef enum dynshape_status {
-    DYNSHAPE_OK = 0,        /* there may be warnings among the findings */
-    DYNSHAPE_INVALID = 1,   /* the input has faults, or does not fit; the findings say which */
-    DYNSHAPE_NO_MEMORY = 2, /* no verdict was reached */
-    DYNSHAPE_MISUSE = 3,    /* the call broke its contract: a NULL argument, an unbalanced end */
-    DYNSHAPE_IO_ERROR = 4   /* a file could not be read; errno says why */
+    DYNSHAPE_OK = 0,         /* there may be warnings among the findings */
+    DYNSHAPE_INVALID = 1,    /* the input has faults, or does not fit; the findings say which */
+    DYNSHAPE_NO_MEMORY = 2,  /* no verdict was reached */
+    DYNSHAPE_MISUSE = 3,     /* the call broke its contract: a NULL argument, an unbalanced end */
+    DYNSHAPE_IO_ERROR = 4,   /* a file could not be read; errno says why */
+    DYNSHAPE_UNSUPPORTED = 5 /* the library was built without what this needs */
 } dynshape_status;
 
 /* Both ends are included. */

@@ -18,6 +18,8 @@ const char *dynshape_status_message(dynshape_status status) {
         return "a call broke its contract";
     case DYNSHAPE_IO_ERROR:
         return "a file could not be read";
+    case DYNSHAPE_UNSUPPORTED:
+        return "this build lacks support for that format";
     }
     return "unknown status";
 }

@@ -1,0 +1,47 @@
+/* What the readers of the sources share. A reader describes the source as it is, and
+ * importer_finish works out what a spec can say of it. */
+#ifndef INTEROP_IMPORTER_H
+#define INTEROP_IMPORTER_H
+
+#include "model/builder.h"
+
+#include <dynshape/import.h>
+#include <stdio.h>
+
+struct stored_range {
+    const char *expression;
+    dynshape_range range;
+};
+
+struct importer {
+    /* Faults of the file are bad-model or limit-exceeded, at origin 0 if it is binary. */
+    struct reporter *reporter;
+    const dynshape_import_options *options;
+    struct arena scratch; /* lasts until the import ends; a failure shows here */
+    int io_error;         /* the errno of a failed read, which is no fault of the file */
+
+    /* The reader describes one dict of arguments here, and declares no dims. The text given to
+     * dynshape_add_axis is any UTF-8: an infix expression, linear or not, or else a free name
+     * such as "batch size". The builder refuses other bytes, so the reader reports them. */
+    dynshape_builder *source;
+
+    struct stored_range *ranges;
+    size_t range_count;
+    struct child_finder examples;
+};
+
+/* Records the range of a symbol or of an infix expression, at any time. The text is copied. One
+ * that concerns no axis is passed over. */
+void importer_add_range(struct importer *importer, const char *expression, dynshape_range range);
+
+/* The tensor of that argument name in the example inputs, or NULL. */
+const dynshape_node *importer_example(struct importer *importer, const char *name);
+
+dynshape_status importer_finish(struct importer *importer, dynshape_findings *findings,
+                                dynshape_spec **spec);
+
+/* The readers of binary sources. `file` is seekable, at its start, and `size` bytes long. */
+void read_pt2(struct importer *importer, FILE *file, int64_t size);
+void read_onnx(struct importer *importer, FILE *file, int64_t size);
+
+#endif
