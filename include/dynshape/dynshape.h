@@ -17,6 +17,7 @@
 #include <dynshape/common.h>
 #include <dynshape/diff.h>
 #include <dynshape/findings.h>
+#include <dynshape/import.h>
 #include <dynshape/inputs.h>
 #include <dynshape/refine.h>
 #include <dynshape/sample.h>

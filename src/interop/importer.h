@@ -13,6 +13,11 @@ struct stored_range {
     dynshape_range range;
 };
 
+struct named_example {
+    const char *name; /* flat, as in "past_0_1" */
+    const dynshape_node *tensor;
+};
+
 struct importer {
     /* Faults of the file are bad-model or limit-exceeded, at origin 0 if it is binary. */
     struct reporter *reporter;
@@ -27,16 +32,23 @@ struct importer {
 
     struct stored_range *ranges;
     size_t range_count;
-    struct child_finder examples;
+    struct named_example *examples; /* the tensors of the example inputs, in order */
+    size_t example_count;
+    struct map examples_by_name;
 };
+
+/* Returns false if memory runs out. Either way, end with importer_finish. */
+bool importer_start(struct importer *importer, struct reporter *reporter,
+                    const dynshape_import_options *options);
 
 /* Records the range of a symbol or of an infix expression, at any time. The text is copied. One
  * that concerns no axis is passed over. */
 void importer_add_range(struct importer *importer, const char *expression, dynshape_range range);
 
-/* The tensor of that argument name in the example inputs, or NULL. */
+/* The tensor of that flat name in the example inputs, or NULL. */
 const dynshape_node *importer_example(struct importer *importer, const char *name);
 
+/* Finishes the reporter too, and frees all that the importer holds. */
 dynshape_status importer_finish(struct importer *importer, dynshape_findings *findings,
                                 dynshape_spec **spec);
 
