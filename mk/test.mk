@@ -1,5 +1,5 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-threads test-tools test-torch tables manual
+.PHONY: test test-sanitizers test-threads test-tools test-torch test-runtimes test-minimal tables manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -29,6 +29,11 @@ test: all $(UNIT_TESTS) $(EXAMPLES)
 test-sanitizers:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZER_FLAGS)' test
 
+test-minimal:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal WITH_MINIZIP=no WITH_NANOPB=no test
+	printf 'PK\3\4' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libminizip-dev
+	printf '\10\10' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libnanopb-dev
+
 # Older ThreadSanitizers cannot map their memory under the address randomisation of newer kernels.
 test-threads:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
@@ -44,7 +49,10 @@ test-tools: all
 
 test-torch: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/torch
-	$(call in_env,torch-2.9) $(PYTEST) tests/torch
+	$(call in_env,torch-2.9) $(PYTEST) tests/torch tests/onnx
+
+test-runtimes: all
+	$(call in_env,runtimes) $(PYTEST) tests/runtimes
 
 tables:
 	$(call in_env,python-3.10) python scripts/generate_unicode_tables.py --oldest

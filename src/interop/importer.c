@@ -2,6 +2,7 @@
 
 #include "interop/symbols.h"
 #include "model/expression.h"
+#include "model/hint.h"
 #include "serde/load.h"
 #include "json/source.h"
 
@@ -79,7 +80,9 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     if (raw->state != AXIS_TEXT) {
         builder_copy_axis(builder, raw);
     } else if (!axis) {
-        dynshape_add_axis(builder, raw->text); /* a hint */
+        struct hint hint;
+        hint_parse(raw->text, &hint);
+        dynshape_add_hint(builder, hint.kind, hint.bounds.min, hint.bounds.max);
     } else if (axis->loss) {
         dynshape_add_hint(builder, DYNSHAPE_AXIS_DYNAMIC, 0, DYNSHAPE_UNBOUNDED);
     } else {

@@ -53,14 +53,31 @@ static void replay(const char *folder, const char *page, struct buffer *actual) 
     }
 }
 
+/* A page that uses the sample models needs the readers of their formats. */
+static bool needs_a_missing_reader(const char *page) {
+    bool is_missing = false;
+#ifndef HAVE_MINIZIP
+    is_missing |= strstr(page, ".pt2") != NULL;
+#endif
+#ifndef HAVE_NANOPB
+    is_missing |= strstr(page, ".onnx") != NULL;
+#endif
+    return is_missing && strstr(page, "data/models");
+}
+
 static void page_shows_what_its_commands_print(void **state) {
     const char *path = *state;
     char folder[] = "/tmp/dynshape-XXXXXX";
     struct buffer page = {0};
     struct buffer actual = {0};
+    assert_int_equal(read_file(path, DYNSHAPE_MAX_DOCUMENT_BYTES, &page), DYNSHAPE_OK);
+    if (needs_a_missing_reader(buffer_text(&page))) {
+        buffer_free(&page);
+        print_message("This page needs minizip or nanopb, which the build lacks.\n");
+        skip();
+    }
     assert_non_null(mkdtemp(folder));
     assert_int_equal(setenv("SANDBOX", folder, 1) | setenv("PAGE", path, 1), 0);
-    assert_int_equal(read_file(path, DYNSHAPE_MAX_DOCUMENT_BYTES, &page), DYNSHAPE_OK);
     run_or_fail("cp -R examples tests/data \"$SANDBOX\"");
 
     replay(folder, buffer_text(&page), &actual);
