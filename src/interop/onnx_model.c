@@ -75,7 +75,7 @@ static struct onnx_axis decode_dim(struct wire *wire, struct wire_bytes message)
             const bool is_negative = field.integer > INT64_MAX;
             axis = (struct onnx_axis){.size = is_negative ? -1 : (int64_t)field.integer};
         } else if (holds(wire, &field, DIM_PARAM)) {
-            axis = axis_from_text(wire_text(wire, field.content));
+            axis = axis_from_text(wire_formula(wire, field.content));
         }
     }
     return axis;
@@ -164,7 +164,7 @@ static void decode_sparse_initializer(struct decoder *decoder, struct wire_bytes
 static void decode_metadata(struct decoder *decoder, struct wire_bytes message) {
     struct wire *wire = &decoder->wire;
     if (wire_equals(wire, find_string(wire, message, ENTRY_KEY), RANGES_KEY)) {
-        decoder->model->ranges = wire_text(wire, find_string(wire, message, ENTRY_VALUE));
+        decoder->model->ranges = wire_formula(wire, find_string(wire, message, ENTRY_VALUE));
     }
 }
 

@@ -9,6 +9,7 @@
 enum {
     MAX_CLAIMED_MIB = 32,
     ITEM_OVERHEAD = 64, /* about what tables and the spec add to each name, input or axis */
+    PARSED_BYTES_PER_BYTE = 16,
     MAX_HEADER_BYTES = 32
 };
 
@@ -172,6 +173,11 @@ const char *wire_text(struct wire *wire, struct wire_bytes bytes) {
         i += point.length;
     }
     return nuls ? encode_nuls(wire, text, length, nuls) : text;
+}
+
+const char *wire_formula(struct wire *wire, struct wire_bytes bytes) {
+    const char *text = wire_text(wire, bytes);
+    return text && claim(wire, bytes.start, strlen(text) * PARSED_BYTES_PER_BYTE) ? text : NULL;
 }
 
 bool wire_equals(struct wire *wire, struct wire_bytes bytes, const char *word) {

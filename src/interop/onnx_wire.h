@@ -48,6 +48,9 @@ void *wire_grow(struct wire *wire, void *items, size_t count, size_t item_size);
  * which includes bytes that are not UTF-8. */
 const char *wire_text(struct wire *wire, struct wire_bytes bytes);
 
+/* The same for text that will be parsed. It claims more, for the symbols that it may hold. */
+const char *wire_formula(struct wire *wire, struct wire_bytes bytes);
+
 /* Whether the bytes spell `word`. It claims no memory. */
 bool wire_equals(struct wire *wire, struct wire_bytes bytes, const char *word);
 
