@@ -1,0 +1,64 @@
+/* What the parts of the .pt2 reader share. */
+#ifndef INTEROP_PT2_H
+#define INTEROP_PT2_H
+
+#include "interop/importer.h"
+#include "interop/pt2_form.h"
+#include "json/value.h"
+
+/* A guard that spells a longer key is not understood. */
+enum { PT2_MAX_KEY_BYTES = 512 };
+
+/* An argument as guards refer to it. */
+struct pt2_argument {
+    struct map children;    /* key, field name or decimal index to pt2_argument */
+    struct pt2_form *sizes; /* of a tensor's axes */
+    size_t rank;
+    struct pt2_form *value; /* of an integer argument, else NULL */
+};
+
+struct pt2_graph {
+    struct importer *importer;
+    struct pt2_algebra algebra;
+    struct pt2_argument arguments; /* by name */
+    struct pt2_argument leaves;    /* by position, flattened */
+};
+
+/* pt2_graph.c: reads the graph's JSON, which is terminated and may be altered. Needs no zip. */
+void read_pt2_graph(struct importer *importer, char *text, size_t length);
+
+/* pt2_graph.c: parses terminated text, or returns NULL having reported that `what` is faulty. */
+json_value *pt2_parse_json(struct importer *importer, const char *text, size_t length,
+                           const char *what);
+
+/* pt2_graph.c: reports that `what` is not as PyTorch writes it. Returns false. */
+bool pt2_malformed(struct importer *importer, const char *what);
+
+/* pt2_arguments.c: describes the arguments of a "graph_module". Returns whether it could. */
+bool pt2_read_arguments(struct pt2_graph *graph, const json_value *module);
+
+/* pt2_leaves.c: a reader of the tensors and scalars that the arguments are flattened into. */
+struct pt2_leaves {
+    struct pt2_graph *graph;
+    const json_value *next_input;
+    struct map tensors;
+    struct map integers;
+    struct map taken;
+    struct pt2_integer *dynamic_integers;
+    size_t dynamic_integer_count;
+};
+
+void pt2_leaves_start(struct pt2_leaves *leaves, struct pt2_graph *graph, const json_value *module);
+
+/* Describes the next leaf under `name`, which is NULL in a list. Messages call it `path`. */
+bool pt2_read_leaf(struct pt2_leaves *leaves, const char *name, const char *path,
+                   struct pt2_argument *argument);
+bool pt2_leaves_finish(struct pt2_leaves *leaves);
+
+/* pt2_srepr.c: appends the infix form of sympy's srepr text, or returns false if it has none. */
+bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix);
+
+/* pt2_guards.c: whether a guard, in Python, is known to hold for all inputs that the spec takes. */
+bool pt2_guard_is_implied(struct pt2_graph *graph, const char *guard);
+
+#endif
