@@ -1,0 +1,112 @@
+/* What the targets of dynshape_emit share. */
+#ifndef INTEROP_EMIT_H
+#define INTEROP_EMIT_H
+
+#include "model/hint.h"
+#include "model/spec.h"
+
+#include <dynshape/emit.h>
+
+/* A tensor, for the targets that know no nesting. */
+struct flat_input {
+    const char *name;           /* NULL if nothing names it */
+    const dynshape_node *leaf;  /* its slot in the spec, where findings go */
+    const dynshape_node *shape; /* the leaf; or `given`, if the leaf only says null */
+    const dynshape_node *given; /* its tensor in the example, or NULL */
+};
+
+struct emitter {
+    const dynshape_spec *spec;
+    const dynshape_emit_options *options;
+    const char *tool; /* the target, as messages name it */
+    struct reporter reporter;
+    struct arena arena;
+    struct buffer out;
+    int64_t *opt_values; /* for each root; within its range if there is no error */
+    struct flat_input *inputs;
+    size_t input_count;
+};
+
+/* The targets. Each appends to `out`, which is dropped if there is an error. */
+void emit_torch(struct emitter *emitter);
+void emit_python(struct emitter *emitter);
+void emit_trtexec(struct emitter *emitter);
+void emit_onnxruntime(struct emitter *emitter);
+void emit_openvino(struct emitter *emitter);
+void emit_dynamic_axes(struct emitter *emitter);
+
+/* Moves `text` to the arena, and frees it. Gives "" if memory runs out. */
+const char *emitter_keep(struct emitter *emitter, struct buffer *text);
+
+static inline bool axis_is_open_hint(const dynshape_axis *axis) {
+    return axis->kind == DYNSHAPE_AXIS_AUTO || axis->kind == DYNSHAPE_AXIS_DYNAMIC;
+}
+
+static inline bool axis_is_dynamic(const dynshape_axis *axis) {
+    return axis->kind == DYNSHAPE_AXIS_EXPRESSION || axis_is_open_hint(axis);
+}
+
+static inline bool axis_is_sum(const dynshape_axis *axis) {
+    return axis_has_form(axis) && axis->form.count > 1;
+}
+
+static inline int64_t middle_of(int64_t min, int64_t max) {
+    return min + (max - min) / 2;
+}
+
+/* emit_inputs.c */
+
+/* Fills in `inputs`, each with a name of its own. Returns false having reported why not. */
+bool flatten_inputs(struct emitter *emitter);
+
+bool input_is_dynamic(const struct flat_input *input);
+
+/* Keeps the inputs that a list of shapes should hold: all but the static ones of unknown size,
+ * which the model itself knows. Reports a dynamic input with an unknown size, and a name that has
+ * a control character or one of `forbidden`. */
+void select_sized_inputs(struct emitter *emitter, const char *forbidden);
+
+/* The sizes that an axis of a selected input takes. */
+dynshape_range input_range(const struct emitter *emitter, const struct flat_input *input,
+                           size_t axis);
+
+/* emit_profile.c */
+
+enum profile_point { PROFILE_MIN, PROFILE_OPT, PROFILE_MAX, PROFILE_POINTS };
+
+/* Reports each axis of the selected inputs that has no greatest size. Returns whether there has
+ * been no error at all. */
+bool require_bounds(struct emitter *emitter);
+
+/* Appends "1x3x224". */
+void write_profile_shape(struct buffer *out, const struct emitter *emitter,
+                         const struct flat_input *input, enum profile_point point);
+
+/* emit_losses.c */
+
+enum loss {
+    LOSES_SUMS = 1,
+    LOSES_MULTIPLES = 2,
+    LOSES_EQUALITIES = 4, /* between any two axes of a root */
+    LOSES_RELATIONS = 8,  /* only between those that are spelt differently */
+    LOSES_RANGES = 16,
+    LOSES_HINT_BOUNDS = 32,
+    LOSES_INTEGERS = 64,
+    KEEPS_ONLY_RANGES = LOSES_SUMS | LOSES_MULTIPLES | LOSES_EQUALITIES | LOSES_INTEGERS
+};
+
+/* Warns once of each constraint of these kinds, unless there has been an error. */
+void report_losses(struct emitter *emitter, unsigned losses);
+
+/* emit_dim_names.c */
+
+/* A name for each root: its own if `is_usable`, or else a like one that is, and that no other root
+ * has. `is_usable` accepts all but a few names of the form "word_2". NULL if memory runs out. */
+const char **choose_dim_names(struct emitter *emitter, bool (*is_usable)(const char *name));
+
+bool is_torch_name(const char *name);
+
+/* form_write, with these names for the roots. */
+void write_renamed_form(struct buffer *out, const struct affine *form, const char *const *names);
+
+#endif
