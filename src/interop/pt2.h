@@ -55,10 +55,12 @@ bool pt2_read_leaf(struct pt2_leaves *leaves, const char *name, const char *path
                    struct pt2_argument *argument);
 bool pt2_leaves_finish(struct pt2_leaves *leaves);
 
-/* pt2_srepr.c: appends the infix form of sympy's srepr text, or returns false if it has none. */
+/* pt2_srepr.c: these append the infix form of sympy's srepr, or return false if it has none. */
 bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix);
+bool pt2_srepr_to_comparison(const char *srepr, struct buffer *infix);
 
-/* pt2_guards.c: whether a guard, in Python, is known to hold for all inputs that the spec takes. */
-bool pt2_guard_is_implied(struct pt2_graph *graph, const char *guard);
+/* pt2_guards.c: whether a guard, in Python, is on the inputs and may fail for some that the spec
+ * accepts. */
+bool pt2_guard_is_lost(struct pt2_graph *graph, const char *guard);
 
 #endif

@@ -121,24 +121,54 @@ static bool read_ranges(struct pt2_graph *graph, const json_value *ranges) {
     return true;
 }
 
-static void read_guards(struct pt2_graph *graph, const json_value *guards) {
+static void warn_if_lost(struct pt2_graph *graph, struct map *seen, const char *guard) {
     struct importer *importer = graph->importer;
-    struct map seen = {0};
-    JSON_FOR_EACH (entry, guards) {
-        const char *guard = json_string(entry);
-        if (!guard) {
-            pt2_malformed(importer, "an entry of \"guards_code\"");
-            return;
-        }
-        if (!map_add(&seen, &importer->scratch, guard, guard) &&
-            !pt2_guard_is_implied(graph, guard)) {
-            report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
-                   "the spec leaves out the model's guard %s", quote(guard).text);
-            report_help(importer->reporter,
-                        "the model may refuse inputs that the spec accepts; export it with dims "
-                        "that meet the guard, such as 4*d for a multiple of 4");
+    if (!map_add(seen, &importer->scratch, guard, guard) && pt2_guard_is_lost(graph, guard)) {
+        report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the spec leaves out the model's guard %s", quote(guard).text);
+        report_help(importer->reporter,
+                    "the model may refuse inputs that the spec accepts; export it with dims "
+                    "that meet the guard, such as 4*d for a multiple of 4");
+    }
+}
+
+/* The assumptions of a ShapesSpec are no guards, but assertions among the graph's nodes. */
+static void read_assertions(struct pt2_graph *graph, struct map *seen, const json_value *body) {
+    struct arena *scratch = &graph->importer->scratch;
+    struct map asserted = {0};
+    JSON_FOR_EACH (node, json_get(body, "nodes")) {
+        const char *target = json_string(json_get(node, "target"));
+        const json_value *operand = json_get(json_first(json_get(node, "inputs")), "arg");
+        const char *name = json_string(json_get(json_get(operand, "as_sym_bool"), "as_name"));
+        if (name && target && equals(target, "torch.ops.aten._assert_scalar.default")) {
+            map_add(&asserted, scratch, name, node);
         }
     }
+    JSON_FOR_EACH (value, json_get(body, "sym_bool_values")) {
+        const char *srepr = json_string(json_get(json_get(value, "as_expr"), "expr_str"));
+        struct buffer infix = {0};
+        if (srepr && json_key(value) && map_get(&asserted, json_key(value)) &&
+            pt2_srepr_to_comparison(srepr, &infix)) {
+            const char *guard = arena_string(scratch, buffer_text(&infix));
+            if (guard) {
+                warn_if_lost(graph, seen, guard);
+            }
+        }
+        scratch->failed |= infix.failed;
+        buffer_free(&infix);
+    }
+}
+
+static void read_guards(struct pt2_graph *graph, const json_value *program) {
+    struct map seen = {0};
+    JSON_FOR_EACH (entry, json_get(program, "guards_code")) {
+        if (!json_string(entry)) {
+            pt2_malformed(graph->importer, "an entry of \"guards_code\"");
+            return;
+        }
+        warn_if_lost(graph, &seen, json_string(entry));
+    }
+    read_assertions(graph, &seen, json_get(json_get(program, "graph_module"), "graph"));
 }
 
 void read_pt2_graph(struct importer *importer, char *text, size_t length) {
@@ -153,7 +183,7 @@ void read_pt2_graph(struct importer *importer, char *text, size_t length) {
         pt2_malformed(importer, "\"graph_module\"");
     } else if (read_ranges(&graph, json_get(program, "range_constraints")) &&
                pt2_read_arguments(&graph, module)) {
-        read_guards(&graph, json_get(program, "guards_code"));
+        read_guards(&graph, program);
     }
     json_free(program);
 }

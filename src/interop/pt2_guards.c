@@ -9,19 +9,20 @@ struct prover {
     struct pt2_graph *graph;
     const char *cursor;
     size_t depth;
-    bool is_lost;
+    bool has_given_up;
+    bool is_internal; /* it names a symbol that no input holds */
 };
 
 static struct pt2_form parse_disjunction(struct prover *prover);
 
 static struct pt2_form give_up(struct prover *prover) {
-    prover->is_lost = true;
+    prover->has_given_up = true;
     return (struct pt2_form){0};
 }
 
 static bool accept(struct prover *prover, const char *token) {
     skip_spaces(&prover->cursor);
-    return !prover->is_lost && take(&prover->cursor, token);
+    return !prover->has_given_up && take(&prover->cursor, token);
 }
 
 static struct pt2_form closed(struct prover *prover, struct pt2_form value) {
@@ -113,6 +114,18 @@ static struct pt2_form parse_reference(struct prover *prover) {
     return give_up(prover);
 }
 
+/* symbol: ("s" | "u") digit+ */
+static struct pt2_form parse_symbol(struct prover *prover) {
+    const size_t length = 1 + strspn(prover->cursor + 1, "0123456789");
+    struct pt2_atom *atom = map_find(&prover->graph->algebra.atoms, prover->cursor, length);
+    prover->cursor += length;
+    if (!atom || !atom->uses) {
+        prover->is_internal = true;
+        return (struct pt2_form){0};
+    }
+    return (struct pt2_form){.is_known = true, .count = 1, .terms = {{1, atom}}};
+}
+
 /* The operands of min or, with a `sign` of -1, of max: max(a, b) = -min(-a, -b). */
 static struct pt2_form parse_extreme(struct prover *prover, int64_t sign) {
     struct pt2_form least = pt2_add(pt2_constant(0), sign, parse_disjunction(prover));
@@ -123,7 +136,8 @@ static struct pt2_form parse_extreme(struct prover *prover, int64_t sign) {
     return closed(prover, pt2_add(pt2_constant(0), sign, least));
 }
 
-/* primary: integer | reference | "True" | "False" | ("min" | "max")? "(" disjunction, ... ")" */
+/* primary: integer | symbol | reference | "True" | "False"
+ *        | ("min" | "max")? "(" disjunction ("," disjunction)* ")" */
 static struct pt2_form parse_primary(struct prover *prover) {
     int64_t integer = 0;
     if (accept(prover, "(")) {
@@ -134,6 +148,9 @@ static struct pt2_form parse_primary(struct prover *prover) {
     }
     if (accept(prover, "max(") || accept(prover, "torch.sym_max(")) {
         return parse_extreme(prover, -1);
+    }
+    if ((*prover->cursor == 's' || *prover->cursor == 'u') && is_digit(prover->cursor[1])) {
+        return parse_symbol(prover);
     }
     if (accept(prover, "L")) {
         return parse_reference(prover);
@@ -234,8 +251,9 @@ static struct pt2_form parse_disjunction(struct prover *prover) {
     return value;
 }
 
-bool pt2_guard_is_implied(struct pt2_graph *graph, const char *guard) {
+bool pt2_guard_is_lost(struct pt2_graph *graph, const char *guard) {
     struct prover prover = {.graph = graph, .cursor = guard};
     const struct pt2_form value = parse_disjunction(&prover);
-    return !prover.is_lost && !*prover.cursor && pt2_is_never_zero(&value);
+    return !prover.is_internal &&
+           (prover.has_given_up || *prover.cursor || !pt2_is_never_zero(&value));
 }

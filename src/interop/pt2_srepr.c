@@ -65,3 +65,18 @@ static bool convert(const char **cursor, struct buffer *infix, const struct oper
 bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix) {
     return convert(&srepr, infix, NULL, 0) && !*srepr && infix->length <= MAX_EXPRESSION_BYTES;
 }
+
+bool pt2_srepr_to_comparison(const char *srepr, struct buffer *infix) {
+    static const struct operation relations[] = {
+        {"Equality(", " == ", false},         {"Unequality(", " != ", false},
+        {"GreaterThan(", " >= ", false},      {"LessThan(", " <= ", false},
+        {"StrictGreaterThan(", " > ", false}, {"StrictLessThan(", " < ", false}};
+    for (size_t i = 0; i < COUNT_OF(relations); i++) {
+        if (take(&srepr, relations[i].opening)) {
+            const bool has_left = convert(&srepr, infix, NULL, 0) && take(&srepr, ",");
+            buffer_string(infix, relations[i].infix);
+            return has_left && convert(&srepr, infix, NULL, 0) && equals(srepr, ")");
+        }
+    }
+    return false;
+}
