@@ -1,0 +1,179 @@
+"""Dump, load and validate the dynamic-shape spec of an exported model.
+
+Parsing, rules and solving are the C library's. Wherever a function takes a spec, that is a dict or
+the path of a JSON file. Only `dump` and `load` import PyTorch.
+"""
+
+import ctypes
+import itertools
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ._arguments import bind, describe, name_in_order, require_tuple
+from ._call import Scope, SpecSource, json_document
+from ._draft import arguments_for, make_draft
+from ._native import CHECK_TRACING, UNBOUND, c, decode
+from ._restore import NO_EXAMPLE, Restorer, dim_names, names_of
+from .findings import DynshapeError, DynshapeWarning, Finding
+
+__all__ = [
+    "Change",
+    "Difference",
+    "DynshapeError",
+    "DynshapeWarning",
+    "Finding",
+    "check",
+    "diff",
+    "dump",
+    "lint",
+    "load",
+]
+__version__ = decode(c.dynshape_version())
+
+Verdict = Literal["compatible", "undecided", "breaking"]
+_VERDICTS: tuple[Verdict, ...] = ("compatible", "undecided", "breaking")
+
+
+@dataclass(frozen=True)
+class Change:
+    verdict: Verdict
+    path: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`counterexample` is an inputs document that the old spec accepts and the new one refuses."""
+
+    verdict: Verdict
+    changes: list[Change]
+    counterexample: Any
+
+
+def _warn(findings: Sequence[Finding]) -> None:
+    """Leaves out what concerns only PyTorch's own loader, or would come with every call."""
+    for finding in findings:
+        if not finding.rule.startswith(("torch-", "unchecked-axis")):
+            warnings.warn(str(finding), DynshapeWarning, stacklevel=3)
+
+
+def _arguments_of(
+    spec: ctypes.c_void_p, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
+) -> dict[str, Any] | tuple[Any, ...]:
+    """By name if the spec has names, else by position."""
+    require_tuple(args)
+    names = names_of(c.dynshape_spec_tree(spec))
+    if model is not None:
+        bound = bind(model, args, kwargs)
+        return tuple(bound.values()) if names is None else bound
+    return (*args, *kwargs.values()) if names is None else name_in_order(names, args, kwargs)
+
+
+def dump(
+    dynamic_shapes: object,
+    args: Sequence[Any],
+    kwargs: Mapping[str, Any] | None = None,
+    *,
+    model: object = None,
+) -> dict[str, Any]:
+    """The spec for what `torch.export.export` takes as `dynamic_shapes`, `args` and `kwargs`.
+
+    Shapes and arguments are matched by name, never by the order of a dict. `model` gives the names
+    of positional arguments. The example must fit the shapes.
+    """
+    require_tuple(args)
+    arguments = arguments_for(dynamic_shapes, args, kwargs or {}, model)
+    draft = json_document(make_draft(dynamic_shapes, arguments))
+    with Scope() as scope:
+        example = scope.inputs(describe(arguments, is_top=True))
+        spec = scope.read(c.dynshape_spec_free, c.dynshape_complete_draft, *draft, example, 0)
+        _warn(scope.warnings)
+        text = scope.make(c.dynshape_free, c.dynshape_spec_dump, spec)
+        return dict(json.loads(ctypes.string_at(text)))
+
+
+def load(
+    spec: SpecSource,
+    args: Sequence[Any] | None = None,
+    kwargs: Mapping[str, Any] | None = None,
+    *,
+    model: object = None,
+) -> Any:
+    """What `torch.export.export` takes as `dynamic_shapes`. Nothing in the spec is evaluated.
+
+    The examples restore tuples and other pytree types; without them every array is a list. With no
+    `model`, positional examples take the spec's names in order. A sum becomes `Dim.DYNAMIC`, and a
+    name that sympy reserves gains an underscore.
+    """
+    with Scope() as scope:
+        loaded = scope.spec(spec)
+        reserved = {
+            finding.pointer.removeprefix("/dims/")
+            for finding in scope.warnings
+            if finding.rule == "torch-reserved-name"
+        }
+        has_examples = args is not None or kwargs is not None
+        examples = (
+            _arguments_of(loaded, () if args is None else args, kwargs or {}, model)
+            if has_examples
+            else NO_EXAMPLE
+        )
+        shapes = Restorer(loaded, reserved).tree(c.dynshape_spec_tree(loaded), examples, "inputs")
+        return tuple(shapes) if isinstance(shapes, list) else shapes
+
+
+def lint(spec: SpecSource) -> list[Finding]:
+    """Every error and warning. Findings are the result here, so none is raised."""
+    with Scope() as scope:
+        try:
+            scope.spec(spec)
+        except DynshapeError as error:
+            return error.findings
+        return scope.warnings
+
+
+def check(
+    spec: SpecSource,
+    args: Sequence[Any] = (),
+    kwargs: Mapping[str, Any] | None = None,
+    *,
+    model: object = None,
+    tracing: bool = False,
+) -> dict[str, int]:
+    """The value of each dim in this call. Raises `DynshapeError` if the arguments do not fit.
+
+    A tensor is anything with a `shape`, such as a NumPy array. With no `model`, positional
+    arguments take the spec's names in order. `tracing` warns of sizes that export would fix.
+    """
+    with Scope() as scope:
+        loaded = scope.spec(spec)
+        inputs = scope.inputs(
+            describe(_arguments_of(loaded, args, kwargs or {}, model), is_top=True)
+        )
+        names = dim_names(loaded)
+        values = (ctypes.c_int64 * len(names))()
+        flags = CHECK_TRACING if tracing else 0
+        scope.judge(lambda findings: int(c.dynshape_check(loaded, inputs, flags, findings, values)))
+        _warn(scope.warnings)
+        return {name: value for name, value in zip(names, values, strict=True) if value != UNBOUND}
+
+
+def diff(old: SpecSource, new: SpecSource) -> Difference:
+    """Whether `new` accepts all that `old` did. Only an unsound spec raises."""
+    with Scope() as scope:
+        specs = scope.spec(old), scope.spec(new)
+        native = scope.make(c.dynshape_difference_free, c.dynshape_diff, *specs)
+        pointers = (c.dynshape_difference_change(native, i) for i in itertools.count())
+        changes = [
+            Change(_VERDICTS[change.verdict], decode(change.path), decode(change.message))
+            for change in (pointer.contents for pointer in itertools.takewhile(bool, pointers))
+        ]
+        counterexample = c.dynshape_difference_counterexample(native)
+        return Difference(
+            _VERDICTS[c.dynshape_difference_verdict(native)],
+            changes,
+            json.loads(counterexample) if counterexample else None,
+        )

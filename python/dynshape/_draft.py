@@ -1,0 +1,99 @@
+"""Turns torch.export's `dynamic_shapes` into a draft, which the C library completes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ._arguments import MODEL_HELP, Container, as_container, bind, is_integer, is_tensor
+from .findings import fault
+
+
+def arguments_for(
+    dynamic_shapes: object, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
+) -> dict[str, Any] | list[Any]:
+    """Names the arguments if that can be done without relying on the order of any dict."""
+    if model is not None:
+        return bind(model, args, kwargs)
+    if isinstance(dynamic_shapes, Mapping):
+        free = [name for name in dynamic_shapes if name not in kwargs]
+        if not args or len(args) == len(free) == 1:
+            return {**dict(zip(free, args, strict=False)), **kwargs}
+    elif dynamic_shapes is None and kwargs and not args:
+        return dict(kwargs)
+    elif len(kwargs) <= 1:
+        return [*args, *kwargs.values()]
+    raise fault(
+        "structure-mismatch", "there is no telling which shape is for which argument", MODEL_HELP
+    )
+
+
+class Drafter:
+    def __init__(self) -> None:
+        self.dims: dict[str, dict[str, int | None]] = {}
+
+    def declare(self, root: Any) -> None:
+        # Where there is no bound, PyTorch has an infinity of its own.
+        bounds = {"min": int(root.min), "max": int(root.max) if is_integer(root.max) else None}
+        first = self.dims.setdefault(root.__name__, bounds)
+        if first != bounds:
+            raise fault(
+                "duplicate-key",
+                f"the dim {root.__name__!r} is defined both as {first} and as {bounds}",
+                "give the two different names, or use one Dim for both",
+            )
+
+    def axis(self, axis: Any) -> object:
+        from torch.export.dynamic_shapes import Dim, _DimHint, _StaticDim
+
+        if isinstance(axis, _DimHint):
+            bounds = ((name, getattr(axis, name)) for name in ("min", "max"))
+            written = ", ".join(f"{name}={bound}" for name, bound in bounds if is_integer(bound))
+            return f"_DimHint.{axis.type.name}" + (f"({written})" if written else "")
+        if isinstance(axis, _StaticDim):
+            return axis.value
+        if isinstance(axis, Dim):
+            self.declare(getattr(axis, "root", axis))
+            return axis.__name__
+        if axis is None or is_integer(axis):
+            return axis if axis is None else int(axis)
+        raise fault(
+            "bad-axis", f"{axis!r} is not an axis", "write a Dim, a hint, a size or None for each"
+        )
+
+    def leaf(self, shape: Any) -> object:
+        """Whatever does not fit the example is kept in form, for the C library to name."""
+        if isinstance(shape, Mapping):
+            return {str(key): self.leaf(axis) for key, axis in shape.items()}
+        if isinstance(shape, list | tuple):
+            return [self.leaf(axis) for axis in shape]
+        return self.axis(shape)
+
+    def by_position(self, shapes: list[Any], container: Container) -> object:
+        if len(shapes) != len(container.children):
+            return self.leaf(shapes)
+        drafts = [self.tree(*pair) for pair in zip(shapes, container.children, strict=True)]
+        return drafts if container.keys is None else dict(zip(container.keys, drafts, strict=True))
+
+    def tree(self, shapes: Any, example: object, *, is_top: bool = False) -> object:
+        if is_integer(example) and is_integer(shapes):
+            return None
+        container = None if is_tensor(example) else as_container(example)
+        given = as_container(shapes)
+        if container is None or given is None:
+            return self.leaf(shapes)
+        if given.keys is None:
+            # A plain dict has no order that a list of shapes could follow.
+            is_plain_dict = type(example) is dict and not is_top
+            return (
+                self.leaf(shapes) if is_plain_dict else self.by_position(given.children, container)
+            )
+        examples = dict(zip(container.keys or [], container.children, strict=False))
+        return {
+            key: self.tree(shape, examples.get(key))
+            for key, shape in zip(given.keys, given.children, strict=True)
+        }
+
+
+def make_draft(dynamic_shapes: object, arguments: object) -> dict[str, object]:
+    drafter = Drafter()
+    tree = drafter.tree(dynamic_shapes, arguments, is_top=True)
+    return {"dynamic_shapes": tree, "dims": drafter.dims}
