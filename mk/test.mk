@@ -1,5 +1,5 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-threads test-tools test-torch test-runtimes test-minimal tables manual
+.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-minimal tables manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -41,11 +41,15 @@ test-threads:
 	$$(setarch -R true 2>/dev/null && echo setarch -R) $(BUILD)/threads/tests/test_serving
 
 # $(call in_env,NAME) begins a command that runs in that environment of scripts/conda-env.
-in_env = $(TEST_ENVIRONMENT) PYTHONDONTWRITEBYTECODE=1 scripts/conda-env $(1)
+in_env = $(TEST_ENVIRONMENT) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$(CURDIR)/python" \
+	DYNSHAPE_LIBRARY="$(abspath $(BUILD))/libdynshape.so" scripts/conda-env $(1)
 PYTEST = python -m pytest -q -rs -p no:cacheprovider
 
 test-tools: all
 	$(call in_env,tools) $(PYTEST) tests/tools
+
+test-install:
+	$(call in_env,tools) $(PYTEST) tests/install
 
 test-torch: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/torch
