@@ -22,6 +22,7 @@ setup:
 $(LATER_GOALS): setup ; @:
 else
 include mk/build.mk mk/test.mk mk/lint.mk mk/install.mk
+include mk/bench.mk
 
 demo: $(TOOL)
 	@PATH="$(abspath $(BUILD)):$$PATH" scripts/demo

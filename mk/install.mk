@@ -12,8 +12,8 @@ HEADERS := $(wildcard include/dynshape/*.h)
 SCHEMAS := $(wildcard schema/*.json)
 DIST_NAME := dynshape-$(VERSION)
 DIST_FILES := .ci .clang-format .clang-tidy .gitignore .pre-commit-hooks.yaml LICENSE Makefile \
-	README.md completions docs examples include mk mypy.ini pyproject.toml python ruff.toml \
-	schema scripts src tests $(wildcard bench)
+	README.md bench completions docs examples include mk mypy.ini pyproject.toml python ruff.toml \
+	schema scripts src tests
 
 # Calls $(1) with a mode, files and a folder, for everything that is installed under its own name.
 define for_each_installed

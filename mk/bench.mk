@@ -1,0 +1,14 @@
+# Benchmarks. They need jq, hyperfine, GNU time and npm; docs/performance.md has the method.
+.PHONY: bench
+
+$(BUILD)/bench/in_process: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard bench/*.c)) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(LIBS) -o $@
+
+$(BUILD)/ajv/node_modules/.bin/ajv:
+	npm install --silent --no-audit --no-fund --prefix $(BUILD)/ajv ajv-cli@5
+
+bench: all $(BUILD)/bench/in_process $(BUILD)/ajv/node_modules/.bin/ajv
+	@for tool in jq hyperfine /usr/bin/time; do command -v $$tool >/dev/null || { \
+		echo 'Run: scripts/setup jq hyperfine time' >&2; exit 1; }; done
+	@$(call in_env,torch-2.14) python bench/run.py $(BUILD)
