@@ -57,7 +57,9 @@ static void find_given(struct planner *planner, const struct pairing *pairing,
     }
     const dynshape_node **partners = pair_children(pairing, expected, given);
     for (size_t i = 0; partners && i < given->count; i++) {
-        find_given(planner, pairing, partners[i], given->children[i]);
+        if (partners[i]) {
+            find_given(planner, pairing, partners[i], given->children[i]);
+        }
     }
 }
 
