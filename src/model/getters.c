@@ -47,7 +47,10 @@ const char *dynshape_node_name(const dynshape_node *node) {
 }
 
 dynshape_status dynshape_node_path(const dynshape_node *node, char **path) {
-    if (!path) {
+    if (path) {
+        *path = NULL;
+    }
+    if (!node || !path) {
         return DYNSHAPE_MISUSE;
     }
     struct buffer text = {0};
