@@ -16,6 +16,17 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(SUPPORT_OBJECTS) $(LIBRARY_OBJEC
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(TEST_LDFLAGS) $(LIBS) $(CMOCKA_LIBS) -o $@
 
+# This test gets an arena that calls malloc every time.
+UNPOOLED_ARENA := $(BUILD)/obj/tests/unpooled_arena.o
+$(UNPOOLED_ARENA): src/base/arena.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@$(COMPILE) -DLARGEST_BLOCK_BYTES=1 -MMD -MP -c $< -o $@
+
+$(BUILD)/tests/test_out_of_memory: $(BUILD)/obj/tests/unit/test_out_of_memory.o $(SUPPORT_OBJECTS) \
+		$(UNPOOLED_ARENA) $(filter-out %/base/arena.o,$(LIBRARY_OBJECTS))
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(TEST_LDFLAGS) $(LIBS) $(CMOCKA_LIBS) -o $@
+
 $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LIBS) -o $@

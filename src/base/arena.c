@@ -5,10 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A test sets this to 1, so that each allocation is a block of its own and can be made to fail. */
+#ifndef LARGEST_BLOCK_BYTES
+#define LARGEST_BLOCK_BYTES ((size_t)1 << 20)
+#endif
+
 enum {
     ALIGNMENT = 8, /* nothing here is wider than a pointer or an int64_t */
     FIRST_BLOCK_BYTES = 4096,
-    LARGEST_BLOCK_BYTES = 1 << 20,
     FIRST_CAPACITY = 4
 };
 
