@@ -21,7 +21,7 @@ setup:
 	$(if $(LATER_GOALS),+@$(MAKE) --no-print-directory $(LATER_GOALS))
 $(LATER_GOALS): setup ; @:
 else
-include mk/build.mk mk/test.mk mk/coverage.mk mk/lint.mk mk/install.mk
+include mk/build.mk mk/test.mk mk/fuzz.mk mk/coverage.mk mk/lint.mk mk/install.mk
 include mk/bench.mk
 
 demo: $(TOOL)
