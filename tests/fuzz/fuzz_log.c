@@ -13,6 +13,21 @@ static const char USUAL_SPEC[] =
     "  \"e\": {\"min\": 1, \"max\": 8, \"derived\": [\"4*e - 4\"]}},"
     " \"sums\": [\"a + c\", \"b + 2*d\"]}";
 
+/* A spec and its refinement differ a little, which is when dynshape_diff has most to work out. */
+static void expect_true_counterexample(const dynshape_spec *old_spec,
+                                       const dynshape_spec *new_spec) {
+    dynshape_difference *difference = NULL;
+    EXPECT(dynshape_diff(old_spec, new_spec, &difference) == DYNSHAPE_OK);
+    const char *json = dynshape_difference_counterexample(difference);
+    if (json) {
+        dynshape_inputs *inputs = load_inputs((struct bytes){json, strlen(json)});
+        EXPECT(dynshape_check(old_spec, inputs, 0, NULL, NULL) == DYNSHAPE_OK);
+        EXPECT(dynshape_check(new_spec, inputs, 0, NULL, NULL) == DYNSHAPE_INVALID);
+        dynshape_inputs_free(inputs);
+    }
+    dynshape_difference_free(difference);
+}
+
 static void expect_sound_refinement(const dynshape_spec *spec, struct bytes log) {
     dynshape_findings *findings = new_findings();
     dynshape_spec *refined = NULL;
@@ -23,6 +38,8 @@ static void expect_sound_refinement(const dynshape_spec *spec, struct bytes log)
     EXPECT((changes != NULL) == (refined != NULL));
     if (refined) {
         expect_round_trip(refined);
+        expect_true_counterexample(spec, refined);
+        expect_true_counterexample(refined, spec);
     }
     dynshape_free(changes);
     dynshape_spec_free(refined);
