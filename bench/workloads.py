@@ -31,6 +31,9 @@ def small_spec() -> Json:
             "ids": ["batch", "seq"],
             "mask": ["batch", "_DimHint.AUTO"],
             "kv": [cached, cached],
+            "timestep": [],
+            "position_ids": ["batch", "seq"],
+            "cache_position": ["seq"],
             "mode": None,
         },
         "dims": {

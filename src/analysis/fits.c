@@ -61,17 +61,25 @@ static bool compare_axes(const dynshape_spec *spec, const dynshape_shape *shapes
     return true;
 }
 
+/* Two sizes a turn, the last pair overlapping the one before it if the rank is odd. */
+static bool have_same_sizes(const int64_t *a, const int64_t *b, size_t rank) {
+    if (rank == 1) {
+        return *a == *b;
+    }
+    int64_t difference = (a[rank - 2] ^ b[rank - 2]) | (a[rank - 1] ^ b[rank - 1]);
+    for (size_t i = 0; i + 2 < rank; i += 2) {
+        difference |= (a[i] ^ b[i]) | (a[i + 1] ^ b[i + 1]);
+    }
+    return difference == 0;
+}
+
+/* A twin's model has at least one axis, since it is not optional. */
 static bool compare_twins(const dynshape_spec *spec, const dynshape_shape *shapes) {
     FOR_EACH_STEP (spec, STEP_TWIN) {
         const dynshape_shape shape = shapes[step->slot];
         const dynshape_shape model = shapes[step->value];
-        if (shape.rank != model.rank) {
+        if (shape.rank != model.rank || !have_same_sizes(shape.sizes, model.sizes, shape.rank)) {
             return false;
-        }
-        for (size_t i = 0; i < shape.rank; i++) {
-            if (shape.sizes[i] != model.sizes[i]) {
-                return false;
-            }
         }
     }
     return true;

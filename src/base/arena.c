@@ -12,13 +12,14 @@
 
 enum {
     ALIGNMENT = 8, /* nothing here is wider than a pointer or an int64_t */
-    FIRST_BLOCK_BYTES = 4096,
+    SMALL_BLOCK_BYTES = 976,
+    SMALL_ARENA_BYTES = 8192,
     FIRST_CAPACITY = 4
 };
 
 struct arena_block {
     struct arena_block *previous;
-    size_t size;
+    size_t held; /* by this block and all before it */
     _Alignas(ALIGNMENT) char bytes[];
 };
 
@@ -36,9 +37,16 @@ static void *fail(struct arena *arena) {
     return NULL;
 }
 
+/* glibc answers a request of 1 KiB or more by merging all its small free chunks, which slows every
+ * later node of cJSON's. A spec of everyday size therefore makes do with small blocks. */
+static size_t usual_block_size(size_t held) {
+    const size_t size = held < SMALL_ARENA_BYTES ? SMALL_BLOCK_BYTES : held;
+    return size < LARGEST_BLOCK_BYTES ? size : LARGEST_BLOCK_BYTES;
+}
+
 static void *allocate_in_new_block(struct arena *arena, size_t size) {
-    size_t usual = arena->blocks ? arena->blocks->size : FIRST_BLOCK_BYTES / 2;
-    usual = usual < LARGEST_BLOCK_BYTES ? 2 * usual : LARGEST_BLOCK_BYTES;
+    const size_t held = arena->blocks ? arena->blocks->held : 0;
+    const size_t usual = usual_block_size(held);
     const size_t capacity = size > usual ? size : usual;
 
     size_t total = 0;
@@ -50,7 +58,7 @@ static void *allocate_in_new_block(struct arena *arena, size_t size) {
         return fail(arena);
     }
     block->previous = arena->blocks;
-    block->size = capacity;
+    block->held = held + capacity;
     arena->blocks = block;
     if (capacity - size > arena->room) {
         arena->next = block->bytes + size;

@@ -1,59 +1,76 @@
+/* The pairs lie in order of insertion, and a table of small slots leads to them. A lookup then
+ * touches one place at random, which is what counts once a map outgrows the cache. */
 #include "base/map.h"
 
-#include <stdint.h>
 #include <string.h>
 
 enum { FIRST_CAPACITY = 8 };
 
-struct map_entry {
+struct map_pair {
     const char *key;
     const void *value;
 };
 
-/* The table's address seeds the hash, so that no file can be written to collide in it. */
-static size_t hash(const struct map *map, const char *key, size_t length) {
-    uint64_t state = (uint64_t)(uintptr_t)map->entries;
+struct map_slot {
+    uint32_t hash;
+    uint32_t pair; /* counted from 1; 0 in an empty slot */
+};
+
+static size_t pairs_for(size_t capacity) {
+    return capacity / 4 * 3;
+}
+
+static uint32_t hash_of(const struct map *map, const char *key, size_t length) {
+    uint64_t state = map->seed;
     for (size_t i = 0; i < length; i++) {
         state = (state ^ (unsigned char)key[i]) * UINT64_C(0x9E3779B97F4A7C15);
         state ^= state >> 32;
     }
-    return (size_t)state;
+    return (uint32_t)state;
 }
 
 static bool is_key(const char *stored, const char *key, size_t length) {
-    size_t same = 0;
-    while (same < length && stored[same] == key[same]) {
-        same++;
-    }
-    return same == length && stored[length] == '\0';
+    return strncmp(stored, key, length) == 0 && stored[length] == '\0';
 }
 
-/* The key's entry, or the empty one where it belongs. */
-static struct map_entry *probe(const struct map *map, const char *key, size_t length) {
-    for (size_t index = hash(map, key, length);; index++) {
-        struct map_entry *entry = &map->entries[index & (map->capacity - 1)];
-        if (!entry->key || is_key(entry->key, key, length)) {
-            return entry;
+/* The key's slot, or the empty one where it belongs. A NULL key matches nothing. */
+static struct map_slot *probe(const struct map *map, uint32_t hash, const char *key,
+                              size_t length) {
+    for (size_t index = hash;; index++) {
+        struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
+        if (!slot->pair ||
+            (key && slot->hash == hash && is_key(map->pairs[slot->pair - 1].key, key, length))) {
+            return slot;
         }
     }
 }
 
 bool map_reserve(struct map *map, struct arena *arena, size_t count) {
-    if (count <= map->capacity / 4 * 3) {
+    if (count <= map->room) {
         return true;
     }
-    struct map larger = {.capacity = FIRST_CAPACITY, .count = map->count};
-    while (count > larger.capacity / 4 * 3 && larger.capacity <= SIZE_MAX / 2) {
+    struct map larger = *map;
+    const size_t least = map->room ? 2 * map->room : pairs_for(FIRST_CAPACITY);
+    larger.room = count > least ? count : least;
+    larger.capacity = FIRST_CAPACITY;
+    while (larger.room > pairs_for(larger.capacity) && larger.capacity <= UINT32_MAX / 2) {
         larger.capacity *= 2;
     }
-    larger.entries = ARENA_ARRAY(arena, struct map_entry, larger.capacity);
-    if (!larger.entries) {
+    const bool is_addressable = larger.room <= pairs_for(larger.capacity);
+    larger.slots = ARENA_ARRAY(arena, struct map_slot, is_addressable ? larger.capacity : SIZE_MAX);
+    larger.pairs = ARENA_ARRAY(arena, struct map_pair, larger.room);
+    if (!larger.slots || !larger.pairs) {
         return false;
     }
+    if (map->count) {
+        memcpy(larger.pairs, map->pairs, map->count * sizeof *map->pairs);
+    } else {
+        /* An address is the seed, so that no file can be written to collide. */
+        larger.seed = (uintptr_t)larger.slots;
+    }
     for (size_t i = 0; i < map->capacity; i++) {
-        const struct map_entry *entry = &map->entries[i];
-        if (entry->key) {
-            *probe(&larger, entry->key, strlen(entry->key)) = *entry;
+        if (map->slots[i].pair) {
+            *probe(&larger, map->slots[i].hash, NULL, 0) = map->slots[i];
         }
     }
     *map = larger;
@@ -61,7 +78,8 @@ bool map_reserve(struct map *map, struct arena *arena, size_t count) {
 }
 
 void *map_find(const struct map *map, const char *key, size_t length) {
-    return map->count ? (void *)probe(map, key, length)->value : NULL;
+    const uint32_t pair = map->count ? probe(map, hash_of(map, key, length), key, length)->pair : 0;
+    return pair ? (void *)map->pairs[pair - 1].value : NULL;
 }
 
 void *map_get(const struct map *map, const char *key) {
@@ -72,11 +90,13 @@ void *map_add(struct map *map, struct arena *arena, const char *key, const void 
     if (!map_reserve(map, arena, map->count + 1)) {
         return NULL;
     }
-    struct map_entry *entry = probe(map, key, strlen(key));
-    if (entry->key) {
-        return (void *)entry->value;
+    const size_t length = strlen(key);
+    const uint32_t hash = hash_of(map, key, length);
+    struct map_slot *slot = probe(map, hash, key, length);
+    if (slot->pair) {
+        return (void *)map->pairs[slot->pair - 1].value;
     }
-    *entry = (struct map_entry){key, value};
-    map->count++;
+    map->pairs[map->count++] = (struct map_pair){key, value};
+    *slot = (struct map_slot){hash, (uint32_t)map->count};
     return NULL;
 }

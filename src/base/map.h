@@ -4,9 +4,14 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 struct map {
-    struct map_entry *entries;
-    size_t capacity; /* 0 or a power of two */
+    struct map_slot *slots;
+    size_t capacity; /* of slots: 0 or a power of two */
+    uint64_t seed;
+    struct map_pair *pairs;
+    size_t room; /* for pairs */
     size_t count;
 };
 

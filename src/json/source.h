@@ -31,7 +31,8 @@ size_t token_length(const char *token);
 size_t key_offset(const char *text, size_t offset);
 
 static inline bool is_json_space(char byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+    return (unsigned char)byte <= ' ' &&
+           (byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t');
 }
 
 #endif

@@ -30,9 +30,11 @@ static dynshape_status fix_once(const char *text, size_t length, rule_set ignore
     struct reporter reporter;
     reporter_start(&reporter, &list, (struct source){0});
     json_value *document = parse_document(&reporter, &spec->arena, text, length);
-    if (document) {
-        read_spec(document, OUTLINE_SPEC, &reporter, spec);
+    struct outline outline = {.kind = OUTLINE_SPEC};
+    if (document && read_outline(document, &reporter, spec, &outline)) {
+        validate(spec, &outline, &reporter);
     }
+    arena_free(&outline.scratch);
     struct edit *edits = ARENA_ARRAY(&list.arena, struct edit, reporter.pending_count);
     reporter.out_of_memory |= !edits;
     *fix_count = document && edits && !reporter.out_of_memory ? collect_edits(&reporter, edits) : 0;

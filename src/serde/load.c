@@ -48,11 +48,15 @@ dynshape_status load_document(const char *text, size_t length, const char *name,
     }
     json_value *document = parse_document(&reporter, &spec->arena, text, length);
     spec->source = reporter.source;
-    if (document) {
-        read_spec(document, kind, &reporter, spec);
+    struct outline outline = {.kind = kind};
+    const bool can_edit = document && kind == OUTLINE_SPEC;
+    const bool has_outline = document && read_outline(document, &reporter, spec, &outline);
+    json_free(document); /* the largest user of memory, so validation can have its room */
+    if (has_outline) {
+        validate(spec, &outline, &reporter);
     }
-    withdraw_blocked_fixes(&reporter, document && kind == OUTLINE_SPEC);
-    json_free(document);
+    arena_free(&outline.scratch);
+    withdraw_blocked_fixes(&reporter, can_edit);
     return spec_hand_over(spec, source_finish(&reporter), result);
 }
 

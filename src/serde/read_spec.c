@@ -18,7 +18,7 @@ static const char *const dim_keys[] = {"min", "max", "derived", NULL};
 struct reader {
     struct reporter *reporter;
     dynshape_spec *spec;
-    struct outline outline;
+    struct outline *outline;
 };
 
 struct field {
@@ -124,9 +124,10 @@ static void read_list(struct reader *reader, const char *dim, struct field field
         return;
     }
     list->entries =
-        ARENA_ARRAY(&reader->outline.scratch, struct declared_text, json_count(field.value));
+        ARENA_ARRAY(&reader->outline->scratch, struct declared_text, json_count(field.value));
     JSON_FOR_EACH (entry, list->entries ? field.value : NULL) {
-        if (!json_string(entry)) {
+        const char *text = json_string(entry);
+        if (!text) {
             at_field(reporter, dim, field.value);
             point_to_index(reporter, list->count);
             report(reporter, RULE_WRONG_TYPE, at_origin(json_origin(entry)),
@@ -135,8 +136,8 @@ static void read_list(struct reader *reader, const char *dim, struct field field
             report_help(reporter, "write an expression, such as \"%s\"", example);
             list->is_unreadable = true;
         }
-        list->entries[list->count++] =
-            (struct declared_text){json_string(entry), json_origin(entry)};
+        list->entries[list->count++] = (struct declared_text){
+            text ? arena_string(&reader->outline->scratch, text) : NULL, json_origin(entry)};
     }
 }
 
@@ -189,13 +190,13 @@ static void read_dim(struct reader *reader, const json_value *value,
     if (fields[KEY_DERIVED].value) {
         read_list(reader, dim->name, fields[KEY_DERIVED], &declared->derived);
     }
-    if (reader->outline.kind != OUTLINE_DRAFT) {
+    if (reader->outline->kind != OUTLINE_DRAFT) {
         report_missing_fields(reporter, declared, fields, all_known);
     }
 }
 
 static void read_dims(struct reader *reader, struct field field) {
-    struct outline *outline = &reader->outline;
+    struct outline *outline = reader->outline;
     outline->has_unreadable_dims = field.is_repeated || json_type_of(field.value) != JSON_OBJECT;
     if (field.value && json_type_of(field.value) != JSON_OBJECT) {
         report(reader->reporter, RULE_WRONG_TYPE, at_field(reader->reporter, NULL, field.value),
@@ -221,7 +222,7 @@ static void read_dims(struct reader *reader, struct field field) {
 static void read_schema(struct reader *reader, const json_value *value) {
     if (json_string(value)) {
         reader->spec->schema = arena_string(&reader->spec->arena, json_string(value));
-        reader->outline.schema_origin = json_origin(value);
+        reader->outline->schema_origin = json_origin(value);
     } else if (value) {
         report(reader->reporter, RULE_WRONG_TYPE, at_field(reader->reporter, NULL, value),
                "\"$schema\" is %s, not a string", json_type_name(value));
@@ -263,7 +264,7 @@ static bool report_other_format(struct reporter *reporter, const json_value *doc
 
 static void read_document(struct reader *reader, const json_value *document) {
     struct reporter *reporter = reader->reporter;
-    struct outline *outline = &reader->outline;
+    struct outline *outline = reader->outline;
     struct field fields[DOCUMENT_KEYS] = {0};
     read_fields(reporter, NULL, document, document_keys, fields);
     for (size_t key = KEY_TREE; key <= KEY_DIMS; key++) {
@@ -289,21 +290,20 @@ static void read_document(struct reader *reader, const json_value *document) {
     }
 }
 
-void read_spec(const json_value *document, enum outline_kind kind, struct reporter *reporter,
-               dynshape_spec *spec) {
+bool read_outline(const json_value *document, struct reporter *reporter, dynshape_spec *spec,
+                  struct outline *outline) {
     if (json_type_of(document) != JSON_OBJECT) {
         report(reporter, RULE_WRONG_TYPE, at_origin(json_origin(document)),
                "the document is %s, not an object", json_type_name(document));
         report_help(reporter, json_string(document)
                                   ? "JSON that was encoded twice looks like this; dump it once"
                                   : "a spec is {\"" TREE_KEY "\": ..., \"dims\": {...}}");
-        return;
+        return false;
     }
     if (!json_get(document, "dims") && report_other_format(reporter, document)) {
-        return;
+        return false;
     }
-    struct reader reader = {reporter, spec, {.kind = kind, .origin = json_origin(document)}};
-    read_document(&reader, document);
-    validate(spec, &reader.outline, reporter);
-    arena_free(&reader.outline.scratch);
+    outline->origin = json_origin(document);
+    read_document(&(struct reader){reporter, spec, outline}, document);
+    return true;
 }

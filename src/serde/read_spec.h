@@ -5,8 +5,9 @@
 #include "model/outline.h"
 #include "json/value.h"
 
-/* Reports what is wrong with the document's keys and types, then validates the rest. */
-void read_spec(const json_value *document, enum outline_kind kind, struct reporter *reporter,
-               dynshape_spec *spec);
+/* Reports what is wrong with the document's keys and types, and fills in the outline, which then
+ * needs the document no more. Returns false if there is nothing to validate. */
+bool read_outline(const json_value *document, struct reporter *reporter, dynshape_spec *spec,
+                  struct outline *outline);
 
 #endif

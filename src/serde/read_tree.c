@@ -5,7 +5,7 @@ static dynshape_axis read_axis(const struct tree_reader *reader, const json_valu
     const enum json_type type = json_type_of(value);
     if (type == JSON_STRING) {
         axis.state = AXIS_TEXT;
-        axis.text = json_string(value);
+        axis.text = arena_string(reader->scratch, json_string(value));
     } else if (type == JSON_NULL) {
         axis = null_axis(axis.origin);
     } else if (!json_integer(value, &axis.form.constant)) {

@@ -17,7 +17,7 @@ struct tree_reader {
     struct arena *scratch; /* for text that only validation reads */
 };
 
-/* Judges nothing. The text of axes points into `value`. Returns NULL if memory runs out. */
+/* Judges nothing. Returns NULL if memory runs out. */
 dynshape_node *read_tree(const struct tree_reader *reader, const json_value *value);
 
 #endif
