@@ -5,7 +5,7 @@
 #include "support/allocations.h"
 #include "support/random_spec.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
+#include "support/tiny_models.h"
 #include "support/unit.h"
 
 #include <glob.h>
@@ -13,6 +13,18 @@
 #include <unistd.h>
 
 enum { RECORD_BYTES = 1 << 16, MOST_DIMS = 32, MOST_SLOTS = 64, SAMPLES = 12, RANDOM_SPECS = 8 };
+
+#ifdef HAVE_MINIZIP
+#define READS_PT2 true
+#else
+#define READS_PT2 false
+#endif
+
+#ifdef HAVE_NANOPB
+#define READS_ONNX true
+#else
+#define READS_ONNX false
+#endif
 
 /* The arguments of a call. Each call uses those that it needs. */
 struct subject {
@@ -270,11 +282,8 @@ static dynshape_status import(const struct subject *subject, struct results *res
 }
 
 static dynshape_status fail_import_of(const char *bytes, size_t length, struct subject subject) {
-    char path[] = "/tmp/dynshape-test-XXXXXX";
-    const int descriptor = mkstemp(path);
-    REQUIRE(descriptor >= 0 && write(descriptor, bytes, length) == (ssize_t)length &&
-                close(descriptor) == 0,
-            "cannot write %s", path);
+    char path[] = TINY_MODEL_PATH;
+    write_temporary(path, bytes, length);
     subject.text = path;
     const dynshape_status status = fail_in_turn(import, subject);
     assert_int_equal(unlink(path), 0);
@@ -411,6 +420,7 @@ static void drafts(void **state) {
         SPEC("{'x': {'0': 'n', '-1': '2*k'}, 'y': [['n+k', null]]}", "'n': {}, 'k': {'min': 1}"),
         SPEC("[['Dim.AUTO', null], null]", ""),
         SPEC("{'x': {'7': 'n'}, 'yy': [[1]]}", "'n': {'max': 1}"),
+        SPEC("{'x': {'0': 'n', '-2': 'n'}, 'y': [{'a': null}]}", "'n': {}"),
         SPEC("{'x': ['n', 'n']}", "'n': {}")};
     dynshape_inputs *example = inputs_or_fail(EXAMPLE);
     for (size_t i = 0; i < LENGTH_OF(quoted); i++) {
@@ -463,11 +473,18 @@ static void configs(void **state) {
     dynshape_inputs_free(example);
 }
 
-/* Each model whole, and cut in half. */
-static void fail_imports(const char *pattern, bool has_reader) {
+/* A hand-written model, which is freed, then each real one, whole and cut in half. */
+static void fail_imports(struct strbuf tiny, const char *pattern, bool has_reader) {
+    dynshape_inputs *example = inputs_or_fail("{'x': [4, 3], 'shapeless': [2, 3]}");
+    const dynshape_status status = fail_import_of(
+        tiny.bytes, tiny.length, (struct subject){.label = "a tiny model", .example = example});
+    dynshape_inputs_free(example);
+    free(tiny.bytes);
     if (!has_reader) {
+        assert_int_equal(status, DYNSHAPE_UNSUPPORTED);
         skip();
     }
+    assert_int_equal(status, DYNSHAPE_OK);
     glob_t found;
     assert_int_equal(glob(pattern, 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -483,20 +500,13 @@ static void fail_imports(const char *pattern, bool has_reader) {
 
 static void pt2_archives(void **state) {
     (void)state;
-#ifdef HAVE_MINIZIP
-    fail_imports("tests/data/models/*.pt2", true);
-#else
-    fail_imports("tests/data/models/*.pt2", false);
-#endif
+    fail_imports(tiny_pt2("s0*s1 <= 36 and min(s0, s1) <= 4 and s1 % 4 < 4 and s1 // 2 < 5"),
+                 "tests/data/models/*.pt2", READS_PT2);
 }
 
 static void onnx_models(void **state) {
     (void)state;
-#ifdef HAVE_NANOPB
-    fail_imports("tests/data/models/*.onnx", true);
-#else
-    fail_imports("tests/data/models/*.onnx", false);
-#endif
+    fail_imports(tiny_onnx("{s0: VR[3, int_oo]}"), "tests/data/models/*.onnx", READS_ONNX);
 }
 
 int main(void) {
