@@ -30,7 +30,11 @@ static uint32_t hash_of(const struct map *map, const char *key, size_t length) {
 }
 
 static bool is_key(const char *stored, const char *key, size_t length) {
-    return strncmp(stored, key, length) == 0 && stored[length] == '\0';
+    size_t same = 0;
+    while (same < length && stored[same] == key[same]) {
+        same++;
+    }
+    return same == length && stored[length] == '\0';
 }
 
 /* The key's slot, or the empty one where it belongs. A NULL key matches nothing. */

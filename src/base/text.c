@@ -20,19 +20,6 @@ const char *find_word(const char *text, size_t length, const char *word) {
     return NULL;
 }
 
-bool take(const char **cursor, const char *word) {
-    const char *text = *cursor;
-    while (*word && *text == *word) {
-        text++;
-        word++;
-    }
-    if (*word) {
-        return false;
-    }
-    *cursor = text;
-    return true;
-}
-
 bool take_integer(const char **cursor, int64_t *value) {
     const char *text = *cursor;
     const int64_t sign = take(&text, "-") ? -1 : 1;

@@ -23,8 +23,13 @@ static inline int lower_case(char byte) {
     return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
 }
 
+/* Names are short and most differ early, so this beats a call to strcmp. */
 static inline bool equals(const char *a, const char *b) {
-    return strcmp(a, b) == 0;
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return *a == *b;
 }
 
 static inline bool starts_with(const char *text, const char *prefix) {
@@ -47,7 +52,19 @@ bool ends_with(const char *text, const char *suffix);
 const char *find_word(const char *text, size_t length, const char *word);
 
 /* These move `*cursor` past what they name and return true, or leave it and return false. */
-bool take(const char **cursor, const char *word);
+static inline bool take(const char **cursor, const char *word) {
+    const char *text = *cursor;
+    while (*word && *text == *word) {
+        text++;
+        word++;
+    }
+    if (*word) {
+        return false;
+    }
+    *cursor = text;
+    return true;
+}
+
 bool take_integer(const char **cursor, int64_t *value); /* an optional "-", then digits */
 
 void skip_spaces(const char **cursor);
