@@ -57,9 +57,9 @@ int main(void) {
         status = dynshape_spec_dump(spec, &json);
     }
     if (status == DYNSHAPE_OK) {
-        fputs(json, stdout);
+        (void)fputs(json, stdout);
     } else {
-        fprintf(stderr, "%s\n", dynshape_status_message(status));
+        (void)fprintf(stderr, "%s\n", dynshape_status_message(status));
     }
 
     dynshape_free(json);

@@ -28,7 +28,7 @@ static void print_node(const dynshape_spec *spec, const dynshape_node *node, int
 
 int main(int argc, char **argv) {
     if (argc != 2) {
-        fputs("usage: load_spec SPEC\n", stderr);
+        (void)fputs("usage: load_spec SPEC\n", stderr);
         return 2;
     }
     dynshape_findings *findings = NULL;
@@ -40,13 +40,13 @@ int main(int argc, char **argv) {
 
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
         const dynshape_finding *finding = dynshape_findings_get(findings, i);
-        fprintf(stderr, "%s:%zu:%zu: %s: %s\n", finding->file, finding->line, finding->column,
-                finding->rule->name, finding->message);
+        (void)fprintf(stderr, "%s:%zu:%zu: %s: %s\n", finding->file, finding->line, finding->column,
+                      finding->rule->name, finding->message);
     }
     if (status == DYNSHAPE_OK) {
         print_node(spec, dynshape_spec_tree(spec), 0);
     } else {
-        fprintf(stderr, "%s: %s\n", argv[1], dynshape_status_message(status));
+        (void)fprintf(stderr, "%s: %s\n", argv[1], dynshape_status_message(status));
     }
 
     dynshape_spec_free(spec);

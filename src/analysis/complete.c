@@ -153,10 +153,15 @@ static void complete_node(struct completer *completer, const dynshape_node *draf
                           const dynshape_node *example, const char *name) {
     if (example->kind == DYNSHAPE_NODE_TENSOR) {
         complete_tensor(completer, draft, example, name);
-    } else if (!node_is_container(example) &&
-               (is_null(draft) || draft->kind == DYNSHAPE_NODE_INTEGER)) {
-        complete_non_tensor(completer, is_null(draft) ? NULL : draft->axes, name);
-    } else if (is_null(draft) || (node_is_container(draft) && !draft->is_axis_map)) {
+    } else if (!draft || draft->kind == DYNSHAPE_NODE_NULL) {
+        if (node_is_container(example)) {
+            complete_container(completer, NULL, example, name);
+        } else {
+            complete_non_tensor(completer, NULL, name);
+        }
+    } else if (draft->kind == DYNSHAPE_NODE_INTEGER && !node_is_container(example)) {
+        complete_non_tensor(completer, draft->axes, name);
+    } else if (node_is_container(draft) && !draft->is_axis_map) {
         complete_container(completer, draft, example, name);
     } else if (draft->kind == DYNSHAPE_NODE_TENSOR && fits_as_list(draft, example)) {
         complete_scalar_list(completer, draft, example, name);

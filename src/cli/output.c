@@ -2,6 +2,7 @@
 
 #include "base/quote.h"
 #include "base/utf8.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -92,6 +93,7 @@ static int open_temporary(struct output *output, const struct stat *old) {
         buffer_free(&output->temporary);
         return cause;
     }
+    remove_on_signal(output->temporary.bytes);
     const mode_t mask = umask(0);
     umask(mask);
     /* Only root can give a file away; for anyone else the new file becomes their own. */
@@ -119,7 +121,7 @@ bool output_flush(struct output *output) {
     if (!output->error && output->text.failed) {
         output->error = ENOMEM;
     }
-    if (!output->error && output->descriptor < 0) {
+    if (!output->error && output->path && output->descriptor < 0) {
         output->error = open_file(output);
     }
     for (size_t done = 0; !output->error && done < output->text.length;) {
@@ -149,6 +151,7 @@ void output_discard(struct output *output) {
     if (output->temporary.length) {
         unlink(output->temporary.bytes);
     }
+    keep_on_signal(output->temporary.bytes);
     buffer_free(&output->text);
     buffer_free(&output->target);
     buffer_free(&output->temporary);

@@ -105,7 +105,9 @@ static void add_named_inputs(struct config *config, const json_value *names) {
             return;
         }
         add_input(config, name,
-                  by_position ? config->entries[index] : map_get(&config->entries_by_name, name),
+                  by_position && index < config->entry_count
+                      ? config->entries[index]
+                      : map_get(&config->entries_by_name, name),
                   shape,
                   example_by_position ? importer->examples[index].tensor
                                       : importer_example(importer, name));

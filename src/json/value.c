@@ -44,7 +44,7 @@ static bool repeats_key(struct annotator *annotator, const struct step *member, 
     const char *key = member->value->string;
     const cJSON *earlier = member->parent->value->child;
     for (size_t i = 0; i < member->index && i < FEW_KEYS; i++, earlier = earlier->next) {
-        if (equals(earlier->string, key)) {
+        if (earlier->string && equals(earlier->string, key)) {
             return true;
         }
     }

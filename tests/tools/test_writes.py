@@ -164,7 +164,9 @@ def test_a_kill_during_a_write(start, folder, name, number):
     process.send_signal(number)
     assert process.wait() == -number
     after = contents(folder)
-    assert {name: after[name] for name in after if not name.startswith(".dynshape-")} == before
+    if number == signal.SIGKILL:  # which no program can tidy up after
+        after = {name: after[name] for name in after if not name.startswith(".dynshape-")}
+    assert after == before
 
 
 @pytest.mark.parametrize("command", ["fmt --write many", "lint --fix many"])

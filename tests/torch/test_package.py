@@ -5,13 +5,14 @@ import pickle
 from collections import OrderedDict, namedtuple
 from dataclasses import dataclass
 
-import dynshape as ds
 import numpy as np
 import pytest
 import torch
 from torch import ones
 from torch.export import Dim, export
 from torch.utils import _pytree as pytree
+
+import dynshape as ds
 
 Pair = namedtuple("Pair", "left right")
 

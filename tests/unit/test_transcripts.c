@@ -109,13 +109,13 @@ int main(int argc, char **argv) {
     if (!put_build_on_path()) {
         return 1;
     }
-    glob_t pages;
+    glob_t pages = {0};
     int flags = GLOB_NOCHECK;
     for (char *const *pattern = argc > 1 ? argv + 1 : every_page; *pattern; pattern++) {
         glob(*pattern, flags, NULL, &pages);
         flags |= GLOB_APPEND;
     }
-    struct CMUnitTest *tests = calloc(pages.gl_pathc, sizeof *tests);
+    struct CMUnitTest *tests = calloc(pages.gl_pathc + 1, sizeof *tests);
     size_t count = 0;
     for (size_t i = 0; tests && i < pages.gl_pathc; i++) {
         if (has_commands(pages.gl_pathv[i])) {
