@@ -14,8 +14,10 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(FUZZ_SUPPORT:%.c=$(BUILD)/ob
 	@echo "  LD  $@"
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
+# Each allocation from an arena is a block of its own, so that AddressSanitizer sees its ends.
 fuzzers:
 	@$(MAKE) --no-print-directory -s BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
+		CPPFLAGS='$(CPPFLAGS) -DLARGEST_BLOCK_BYTES=1' \
 		CFLAGS='$(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link' $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz_%)
 	@mkdir -p $(FUZZ_BUILD)/finds $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/corpus/%)
 
