@@ -44,7 +44,8 @@ static void settle_hint(struct validator *validator, const dynshape_node *node, 
         }
         report(reporter, RULE_TORCH_EXTENSION, at_axis(reporter, node, index),
                "PyTorch's loader refuses a hint with bounds");
-        report_help(reporter, "if PyTorch must load this file, use a dim with that range");
+        report_help(reporter, "use a dim with that range, or let `dynshape emit --to torch` write "
+                              "a copy without the bounds");
     }
     if (hint->is_python && validator->outline->kind != OUTLINE_DRAFT) {
         report(reporter, RULE_BAD_AXIS, at_axis(reporter, node, index),

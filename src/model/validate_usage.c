@@ -94,8 +94,7 @@ static void warn_of_sums(struct validator *validator, const struct listing *firs
         report_help(reporter, "remove the empty list");
         report_edit(reporter, EDIT_REMOVE, sums->origin);
     } else {
-        report_help(reporter, "if PyTorch must load this file, write \"_DimHint.DYNAMIC\" on "
-                              "their axes");
+        report_help(reporter, "`dynshape emit --to torch` writes a copy that it takes");
     }
 }
 

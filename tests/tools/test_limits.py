@@ -9,6 +9,7 @@ import json
 import resource
 import subprocess
 import tempfile
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import pytest
 
 MIB = 1 << 20
 DOCUMENT_BYTES = 64 * MIB
+GRAPH_BYTES = 512 * MIB
 NESTING = 128
 EXPRESSION_BYTES = 1024
 
@@ -237,3 +239,17 @@ def test_refine_refuses_endless_fixes(run):
     outcome = run("refine spec @", endless(b"Suggested fixes:\n", b"  n = 4\n"))
     assert outcome.status == 2
     assert "limit of 16 MiB" in outcome.output
+
+
+@pytest.mark.parametrize("excess", [0, 1])
+def test_a_compressed_graph_is_held_to_its_limit(run, repository, tmp_path, excess):
+    with zipfile.ZipFile(repository / "tests/data/models/even_sizes.2.14.pt2") as model:
+        (name,) = (name for name in model.namelist() if name.endswith("models/model.json"))
+        graph = model.read(name)
+    path = tmp_path / "padded.pt2"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as padded:
+        padded.writestr(name, graph.ljust(GRAPH_BYTES + excess))
+    if excess:
+        run("import @", path, SMALL_CAP).assert_refuses("512 MiB")
+    else:
+        run("import @", path, 3 * GRAPH_BYTES).assert_works()
