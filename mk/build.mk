@@ -61,9 +61,12 @@ $(TOOL): $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 	@$(LINK) $^ $(LIBS) -o $@
 
 # One object with its hidden symbols made local, so that no inner name can clash with a program's.
+# Under -flto, gcc must be told to compile that object, or objcopy would find no symbols in it.
+COMPILE_NOW = $(if $(findstring -flto,$(CFLAGS)),$(CFLAGS) \
+	$(if $(findstring clang,$(shell $(CC) --version)),,-flinker-output=nolto-rel))
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	@echo "  AR  $@"
-	@$(CC) -r -nostdlib $^ -o $(BUILD)/obj/dynshape.o
+	@$(CC) $(COMPILE_NOW) -r -nostdlib $^ -o $(BUILD)/obj/dynshape.o
 	@$(OBJCOPY) --wildcard --keep-global-symbol='dynshape_*' $(BUILD)/obj/dynshape.o
 	@rm -f $@
 	@$(AR) rcs $@ $(BUILD)/obj/dynshape.o

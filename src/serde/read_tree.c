@@ -19,8 +19,7 @@ static dynshape_axis read_axis(const struct tree_reader *reader, const json_valu
     return axis;
 }
 
-static bool is_axis(const struct tree_reader *reader, const json_value *value) {
-    const enum json_type type = json_type_of(value);
+static bool is_axis(const struct tree_reader *reader, enum json_type type) {
     return reader->kind == TREE_OF_SPEC ? type < JSON_ARRAY : type == JSON_INTEGER;
 }
 
@@ -28,12 +27,12 @@ static dynshape_node_kind kind_of(const struct tree_reader *reader, const json_v
                                   bool is_top, size_t *count) {
     const enum json_type type = json_type_of(value);
     if (type < JSON_ARRAY) {
-        *count = type != JSON_NULL && is_axis(reader, value);
+        *count = type != JSON_NULL && is_axis(reader, type);
         return *count ? DYNSHAPE_NODE_INTEGER : DYNSHAPE_NODE_NULL;
     }
     bool is_tensor = type == JSON_ARRAY && !is_top;
     JSON_FOR_EACH (item, value) {
-        is_tensor = is_tensor && is_axis(reader, item);
+        is_tensor = is_tensor && is_axis(reader, json_type_of(item));
         ++*count;
     }
     if (is_tensor) {
