@@ -15,7 +15,7 @@ _dynshape() {
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words='lint fmt dump show explain check sample diff refine --help --version'
+        words='lint fmt dump show explain check sample diff refine import emit --help --version'
     else
         case "$command $previous $current" in
         'lint --format '*) words='full concise json sarif github junit' ;;
@@ -68,6 +68,22 @@ _dynshape() {
         'refine --color '*) words='auto always never' ;;
         'refine -o '* | 'refine --output '*) return ;;
         'refine '*' -'*) words='--strict --select --ignore --color -o --output -h --help' ;;
+        'import --rename '*) return ;;
+        'import --inputs '*) return ;;
+        'import --select '*) words=$warnings ;;
+        'import --ignore '*) words=$warnings ;;
+        'import --color '*) words='auto always never' ;;
+        'import -o '* | 'import --output '*) return ;;
+        'import '*' -'*) words='--rename --inputs --strict --select --ignore --color -o --output -h --help' ;;
+        'emit --to '*) words='torch python trtexec onnxruntime openvino dynamic-axes' ;;
+        'emit --opt '*) return ;;
+        'emit --inputs '*) return ;;
+        'emit --names '*) return ;;
+        'emit --select '*) words=$warnings ;;
+        'emit --ignore '*) words=$warnings ;;
+        'emit --color '*) words='auto always never' ;;
+        'emit -o '* | 'emit --output '*) return ;;
+        'emit '*' -'*) words='--to --opt --inputs --names --strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi

@@ -145,6 +145,6 @@ const struct command refine_command = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "Apply the suggested fixes in the log of a failed export.",
-    .example = "refine spec.json export.log -o spec.json",
+    .example = "refine examples/vision.json examples/export.log",
     .options = (const struct option *const[]){FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
