@@ -12,10 +12,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._arguments import bind, describe, name_in_order, require_tuple
+from ._arguments import bind, by_position, describe, name_in_order, require_tuple
 from ._call import Scope, SpecSource, json_document
 from ._draft import arguments_for, make_draft
-from ._native import CHECK_TRACING, UNBOUND, c, decode
+from ._native import CHECK_TRACING, UNBOUND, NodeKind, c, decode
 from ._restore import NO_EXAMPLE, Restorer, dim_names, names_of
 from .findings import DynshapeError, DynshapeWarning, Finding
 
@@ -54,22 +54,25 @@ class Difference:
 
 
 def _warn(findings: Sequence[Finding]) -> None:
-    """Leaves out what concerns only PyTorch's own loader, or would come with every call."""
+    """Leaves out what concerns only PyTorch's own loader, would come with every call, or doubts an
+    order that came from the model's signature."""
     for finding in findings:
-        if not finding.rule.startswith(("torch-", "unchecked-axis")):
+        if not finding.rule.startswith(("torch-", "unchecked-axis", "matched-by-position")):
             warnings.warn(str(finding), DynshapeWarning, stacklevel=3)
 
 
 def _arguments_of(
     spec: ctypes.c_void_p, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
 ) -> dict[str, Any] | tuple[Any, ...]:
-    """By name if the spec has names, else by position."""
+    """By name if the spec or the model has names, else by position."""
     require_tuple(args)
-    names = names_of(c.dynshape_spec_tree(spec))
+    tree = c.dynshape_spec_tree(spec)
     if model is not None:
-        bound = bind(model, args, kwargs)
-        return tuple(bound.values()) if names is None else bound
-    return (*args, *kwargs.values()) if names is None else name_in_order(names, args, kwargs)
+        return bind(model, args, kwargs)
+    if c.dynshape_node_kind_of(tree) == NodeKind.NULL:
+        return (*args, *kwargs.values())
+    names = names_of(tree)
+    return by_position(args, kwargs) if names is None else name_in_order(names, args, kwargs)
 
 
 def dump(
@@ -105,8 +108,8 @@ def load(
     """What `torch.export.export` takes as `dynamic_shapes`. Nothing in the spec is evaluated.
 
     The examples restore tuples and other pytree types; without them every array is a list. With no
-    `model`, positional examples take the spec's names in order. A sum becomes `Dim.DYNAMIC`, and a
-    name that sympy reserves gains an underscore.
+    `model`, positional examples take the spec's names in order; with one, the result is by name. A
+    sum becomes `Dim.DYNAMIC`, and a name that sympy reserves gains an underscore.
     """
     with Scope() as scope:
         loaded = scope.spec(spec)
@@ -121,7 +124,10 @@ def load(
             if has_examples
             else NO_EXAMPLE
         )
-        shapes = Restorer(loaded, reserved).tree(c.dynshape_spec_tree(loaded), examples, "inputs")
+        tree = c.dynshape_spec_tree(loaded)
+        if c.dynshape_node_kind_of(tree) == NodeKind.NULL:
+            return None
+        shapes = Restorer(loaded, reserved).tree(tree, examples, "inputs")
         return tuple(shapes) if isinstance(shapes, list) else shapes
 
 

@@ -92,6 +92,19 @@ def bind(model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str
         raise fault("structure-mismatch", f"the model does not take these: {error}") from None
 
 
+def by_position(args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, ...]:
+    """The arguments in a row, unless their order would be that of a dict."""
+    if len(kwargs) > 1:
+        raise unnamed_arguments()
+    return (*args, *kwargs.values())
+
+
+def unnamed_arguments() -> Exception:
+    return fault(
+        "structure-mismatch", "there is no telling which shape is for which argument", MODEL_HELP
+    )
+
+
 def name_in_order(
     names: Sequence[str], args: Sequence[Any], kwargs: Mapping[str, Any]
 ) -> dict[str, Any]:

@@ -3,13 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ._arguments import MODEL_HELP, Container, as_container, bind, is_integer, is_tensor
+from ._arguments import (
+    Container,
+    as_container,
+    bind,
+    by_position,
+    is_integer,
+    is_tensor,
+    unnamed_arguments,
+)
 from .findings import fault
 
 
 def arguments_for(
     dynamic_shapes: object, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
-) -> dict[str, Any] | list[Any]:
+) -> dict[str, Any] | tuple[Any, ...]:
     """Names the arguments if that can be done without relying on the order of any dict."""
     if model is not None:
         return bind(model, args, kwargs)
@@ -17,13 +25,10 @@ def arguments_for(
         free = [name for name in dynamic_shapes if name not in kwargs]
         if not args or len(args) == len(free) == 1:
             return {**dict(zip(free, args, strict=False)), **kwargs}
-    elif dynamic_shapes is None and kwargs and not args:
+        raise unnamed_arguments()
+    if dynamic_shapes is None and kwargs and not args:
         return dict(kwargs)
-    elif len(kwargs) <= 1:
-        return [*args, *kwargs.values()]
-    raise fault(
-        "structure-mismatch", "there is no telling which shape is for which argument", MODEL_HELP
-    )
+    return by_position(args, kwargs)
 
 
 class Drafter:

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import warnings
 from collections import OrderedDict, namedtuple
 from dataclasses import dataclass
 
@@ -72,12 +73,6 @@ CASES = {
         (),
         {"y": ones(4, 8), "x": ones(4, 8)},
         {"x": {0: batch}, "y": {0: seq}},
-    ),
-    "keywords and shapes by position": (
-        Two(),
-        (),
-        {"y": ones(4, 8), "x": ones(4, 8)},
-        ({0: batch}, {0: seq}),
     ),
     "nested dicts": (
         One(),
@@ -150,6 +145,30 @@ def test_the_saved_model_honours_the_dumped_spec(name, dynshape, write_json, tmp
     torch.export.save(export(model, args, kwargs, dynamic_shapes=shapes), tmp_path / "model.pt2")
     imported = json.loads(dynshape("import", tmp_path / "model.pt2").stdout)
     assert ds.diff(spec, imported).verdict != "breaking"
+
+
+def test_shapes_by_position_follow_the_signature():
+    """PyTorch 2.9 would pair them with the keywords in the order of the call; 2.14 does not."""
+    model, args, kwargs, by_name = CASES["keywords in another order"]
+    expected = signature(export(model, args, kwargs, dynamic_shapes=by_name))
+    named = ds.dump(({0: batch}, {0: seq}), args, kwargs, model=model)
+    assert named == ds.dump(by_name, args, kwargs)
+
+    positional = {**named, "dynamic_shapes": list(named["dynamic_shapes"].values())}
+    shapes = ds.load(positional, args, kwargs, model=model)
+    assert signature(export(model, args, kwargs, dynamic_shapes=shapes)) == expected
+    call = {"y": ones(60, 8), "x": ones(2, 8)}
+    with warnings.catch_warnings(action="error"):
+        assert ds.check(positional, (), call, model=model) == {"batch": 2, "seq": 60}
+    for use in ds.load, ds.check:
+        with pytest.raises(ds.DynshapeError, match="pass model="):
+            use(positional, (), call)
+
+
+def test_a_null_tree_takes_any_call():
+    spec, call = {"dynamic_shapes": None, "dims": {}}, {"y": (ones(3), ones(4)), "x": ones(2)}
+    assert ds.load(spec, (), call) is None
+    assert ds.check(spec, (), call) == {}
 
 
 def test_star_arguments_go_through_the_model():
