@@ -67,11 +67,11 @@ def _arguments_of(
     """By name if the spec or the model has names, else by position."""
     require_tuple(args)
     tree = c.dynshape_spec_tree(spec)
+    names = names_of(tree)
     if model is not None:
-        return bind(model, args, kwargs)
+        return bind(model, args, kwargs, names)
     if c.dynshape_node_kind_of(tree) == NodeKind.NULL:
         return (*args, *kwargs.values())
-    names = names_of(tree)
     return by_position(args, kwargs) if names is None else name_in_order(names, args, kwargs)
 
 

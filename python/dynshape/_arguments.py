@@ -3,7 +3,7 @@
 import inspect
 import numbers
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,13 +83,23 @@ def describe(value: Any, *, is_top: bool = False) -> object:
     return [None] * len(children) if is_shape else children
 
 
-def bind(model: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments by name, in the order of the model's signature, as torch.export sees them."""
+def bind(
+    model: Any, args: Sequence[Any], kwargs: Mapping[str, Any], names: Collection[str] | None
+) -> dict[str, Any]:
+    """The arguments by name, in the order of the model's signature, as torch.export sees them.
+
+    `names` are those of the shapes, or None if these go by position. What the model gathers in
+    `**kwargs` is one argument if the shapes have it so, and else one for each keyword.
+    """
     try:
         signature = inspect.signature(getattr(model, "forward", model))
-        return dict(signature.bind(*args, **kwargs).arguments)
+        bound = dict(signature.bind(*args, **kwargs).arguments)
     except TypeError as error:
         raise fault("structure-mismatch", f"the model does not take these: {error}") from None
+    for name, parameter in signature.parameters.items():
+        if parameter.kind == parameter.VAR_KEYWORD and names is not None and name not in names:
+            bound.update(bound.pop(name, {}))
+    return bound
 
 
 def by_position(args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, ...]:

@@ -20,7 +20,8 @@ def arguments_for(
 ) -> dict[str, Any] | tuple[Any, ...]:
     """Names the arguments if that can be done without relying on the order of any dict."""
     if model is not None:
-        return bind(model, args, kwargs)
+        names = dynamic_shapes if isinstance(dynamic_shapes, Mapping) else None
+        return bind(model, args, kwargs, () if dynamic_shapes is None else names)
     if isinstance(dynamic_shapes, Mapping):
         free = [name for name in dynamic_shapes if name not in kwargs]
         if not args or len(args) == len(free) == 1:

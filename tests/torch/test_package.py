@@ -51,6 +51,11 @@ class Starred(torch.nn.Module):
         return touch(x, rest)
 
 
+class Gathering(torch.nn.Module):
+    def forward(self, x, **rest):
+        return touch(x, rest)
+
+
 class Decoder(torch.nn.Module):
     def forward(self, ids, mask, past):
         return [torch.cat([cached, ids], 1) * mask for layer in past for cached in layer]
@@ -178,6 +183,21 @@ def test_star_arguments_go_through_the_model():
         ds.load(spec, args)
     loaded = export(model, args, dynamic_shapes=ds.load(spec, args, model=model))
     assert signature(loaded) == signature(export(model, args, dynamic_shapes=shapes))
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_gathered_keywords_are_named_as_the_shapes_name_them(nested):
+    model, args, kwargs = Gathering(), (ones(3),), {"q": ones(4), "p": ones(5)}
+    keywords, written = {"p": [seq], "q": [batch]}, {"q": ["batch"], "p": ["seq"]}
+    shapes = {"x": None, **({"rest": keywords} if nested else keywords)}
+    spec = ds.dump(shapes, args, kwargs, model=model)
+    assert spec["dynamic_shapes"] == {"x": [3], **({"rest": written} if nested else written)}
+    assert ds.check(spec, args, kwargs, model=model) == {"batch": 4, "seq": 5}
+
+    if torch.__version__ < (2, 14):
+        pytest.skip("PyTorch 2.9 exports neither form")
+    loaded = export(model, args, kwargs, dynamic_shapes=ds.load(spec, args, kwargs, model=model))
+    assert signature(loaded) == signature(export(model, args, kwargs, dynamic_shapes=shapes))
 
 
 def test_sorted_keys_load_through_the_model():
