@@ -5,11 +5,13 @@ Runs each peer beside dynshape and prints the ratios as a Markdown table. Use `m
 
 import json
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -23,6 +25,7 @@ import dynshape
 BUILD = Path(sys.argv[1]).resolve()
 TOOL = BUILD / "dynshape"
 PROJECT = Path(__file__).resolve().parent.parent
+ROUNDS = 11
 FILES = 10_000
 SCALES = 20_000, 200_000
 
@@ -48,24 +51,31 @@ def row(work: str, peer: str, ratio: float, most: float | None = None) -> None:
     print(f"| {work} | {peer} | {ratio:.3g} | {goal} |", flush=True)
 
 
-def time_processes(
-    commands: list[tuple[Path, list[object]]], rounds: int, runs: int, code: int = 0
-) -> list[float]:
-    """Each command's best median. They take turns, so that a busy moment hits them all."""
-    best = [float("inf")] * len(commands)
-    with tempfile.NamedTemporaryFile("r") as report:
-        for _ in range(rounds):
-            for index, (folder, command) in enumerate(commands):
-                line = shlex.join(map(str, command))
-                options = ["-N", "-i", "--runs", str(runs), "--export-json", report.name]
-                subprocess.run(
-                    ["hyperfine", *options, line], cwd=folder, capture_output=True, check=True
-                )
-                (result,) = json.loads(Path(report.name).read_text())["results"]
-                if set(result["exit_codes"]) != {code}:
-                    sys.exit(f"{line[:200]} exited {result['exit_codes'][0]}, not {code}")
-                best[index] = min(best[index], result["median"])
-    return best
+@dataclass(frozen=True)
+class Process:
+    """`runs` makes one turn, and is chosen so that both sides' turns last about as long."""
+
+    folder: Path
+    command: Sequence[object]
+    runs: int
+    exit_code: int = 0
+
+    def time_turn(self) -> float:
+        line = shlex.join(map(str, self.command))
+        with tempfile.NamedTemporaryFile("r") as report:
+            options = ["-N", "-i", "--runs", str(self.runs), "--export-json", report.name]
+            subprocess.run(
+                ["hyperfine", *options, line], cwd=self.folder, capture_output=True, check=True
+            )
+            (result,) = json.loads(Path(report.name).read_text())["results"]
+        if wrong := set(result["exit_codes"]) - {self.exit_code}:
+            sys.exit(f"{line[:200]} exited {wrong.pop()}, not {self.exit_code}")
+        return float(result["mean"])
+
+
+def time_ratio(ours: Process, peer: Process) -> float:
+    """The median over pairs of turns, so that a busy spell of the machine hits both sides."""
+    return statistics.median(ours.time_turn() / peer.time_turn() for _ in range(ROUNDS))
 
 
 def time_call(call: Callable[[], object], calls: int) -> float:
@@ -84,8 +94,10 @@ def peak_bytes(*arguments: object) -> int:
 
 
 def whole_process(folder: Path, spec: Path) -> None:
-    ours, cat = time_processes([(folder, [TOOL, "lint", spec]), (folder, ["cat", spec])], 10, 200)
-    row(f"`lint` of one {spec.stat().st_size}-byte spec, whole process", "`cat`", ours / cat, 1.25)
+    ratio = time_ratio(
+        Process(folder, [TOOL, "lint", spec], 200), Process(folder, ["cat", spec], 200)
+    )
+    row(f"`lint` of one {spec.stat().st_size}-byte spec, whole process", "`cat`", ratio, 1.25)
 
     many = folder / "many"
     many.mkdir()
@@ -94,11 +106,11 @@ def whole_process(folder: Path, spec: Path) -> None:
         (many / name).write_bytes(spec.read_bytes())
     schema = PROJECT / "schema/dynshape.schema.json"
     ajv = [BUILD / "ajv/node_modules/.bin/ajv", "--spec=draft2020", "--strict=false"]
-    commands: list[list[object]] = [[TOOL, "lint", *names], ["jq", "empty", *names]]
-    ours, jq = time_processes([(many, command) for command in commands], 5, 3)
-    (validator,) = time_processes([(many, [*ajv, "-s", schema, "-d", "*.json"])], 1, 3)
-    row(f"`lint` of {FILES:,} such files", "`jq empty`", ours / jq, 0.75)
-    row(f"`lint` of {FILES:,} such files", "ajv, with the schema", ours / validator)
+    ours = Process(many, [TOOL, "lint", *names], 3)
+    jq = Process(many, ["jq", "empty", *names], 2)
+    validator = Process(many, [*ajv, "-s", schema, "-d", "*.json"], 1)
+    row(f"`lint` of {FILES:,} such files", "`jq empty`", time_ratio(ours, jq), 0.75)
+    row(f"`lint` of {FILES:,} such files", "ajv, with the schema", time_ratio(ours, validator))
 
 
 class Decoder(torch.nn.Module):  # type: ignore[misc]
@@ -135,9 +147,9 @@ def scaling(folder: Path) -> None:
     for place, count in zip(folders, SCALES, strict=True):
         workloads.scaled_files(place, count)
     for name, (arguments, code) in SCALED_COMMANDS.items():
-        command: list[object] = [TOOL, *arguments.split()]
-        small, large = time_processes([(place, command) for place in folders], 3, 2, code)
-        row(f"{name}, {SCALES[1]:,} dims", f"itself at {SCALES[0]:,}", large / small, 12)
+        command = TOOL, *arguments.split()
+        small, large = Process(folders[0], command, 10, code), Process(folders[1], command, 1, code)
+        row(f"{name}, {SCALES[1]:,} dims", f"itself at {SCALES[0]:,}", time_ratio(large, small), 12)
     spec = folders[1] / "spec.json"
     row(
         "peak memory of that `lint`",
@@ -150,8 +162,9 @@ def scaling(folder: Path) -> None:
 def weights(folder: Path) -> None:
     for suffix, save in ("pt2", workloads.save_pt2), ("onnx", workloads.save_onnx):
         models = [save(folder / f"{size}.{suffix}", size) for size in (1024, workloads.GIB)]
-        small, large = time_processes([(folder, [TOOL, "import", path]) for path in models], 5, 50)
-        row(f"`import` of a .{suffix} with 1 GiB of weights", "1 KiB of weights", large / small, 2)
+        small, large = (Process(folder, [TOOL, "import", path], 50) for path in models)
+        work = f"`import` of a .{suffix} with 1 GiB of weights"
+        row(work, "1 KiB of weights", time_ratio(large, small), 2)
         for path in models:
             path.unlink()
 
