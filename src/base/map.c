@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 8 };
+enum {
+    FIRST_CAPACITY = 8,
+    PROBE_STEP = 17 /* odd, to reach every slot; longer than the run of a name's ten siblings */
+};
 
 struct map_pair {
     const char *key;
@@ -20,13 +23,15 @@ static size_t pairs_for(size_t capacity) {
     return capacity / 4 * 3;
 }
 
+/* The names of a large document are numbered. The last byte is only added, so that s10 to s19 lie
+ * side by side and share a cache miss. */
 static uint32_t hash_of(const struct map *map, const char *key, size_t length) {
     uint64_t state = map->seed;
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i + 1 < length; i++) {
         state = (state ^ (unsigned char)key[i]) * UINT64_C(0x9E3779B97F4A7C15);
         state ^= state >> 32;
     }
-    return (uint32_t)state;
+    return (uint32_t)state + (length ? (unsigned char)key[length - 1] : 0U);
 }
 
 static bool is_key(const char *stored, const char *key, size_t length) {
@@ -40,7 +45,7 @@ static bool is_key(const char *stored, const char *key, size_t length) {
 /* The key's slot, or the empty one where it belongs. A NULL key matches nothing. */
 static struct map_slot *probe(const struct map *map, uint32_t hash, const char *key,
                               size_t length) {
-    for (size_t index = hash;; index++) {
+    for (size_t index = hash;; index += PROBE_STEP) {
         struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
         if (!slot->pair ||
             (key && slot->hash == hash && is_key(map->pairs[slot->pair - 1].key, key, length))) {
