@@ -5,8 +5,7 @@
 #include "base/utf8.h"
 #include "json/syntax_errors.h"
 
-/* cJSON reads at most 63 characters of a number. */
-enum { LONGEST_NUMBER = 32, BYTES_PER_VALUE = 6 };
+enum { BYTES_PER_VALUE = 6 }; /* a first guess, to size the buffers */
 
 /* Each scan_ function takes the start of its production and returns the end, or NULL once a fault
  * that stops the scan has been reported. The text is terminated, so none checks for the end. */
@@ -23,10 +22,10 @@ static struct place place_of(const struct scanner *scanner, const char *at, size
     return at_bytes((size_t)(at - scanner->text), length);
 }
 
-static void patch(struct scanner *scanner, const char *at, size_t length, const char *with) {
+static inline void patch(struct scanner *scanner, const char *at, size_t length, const char *with) {
     const char *unpatched = scanner->text + scanner->patched_to;
     buffer_append(&scanner->scan->patched, unpatched, (size_t)(at - unpatched));
-    buffer_string(&scanner->scan->patched, with);
+    buffer_append(&scanner->scan->patched, with, strlen(with));
     scanner->patched_to = (size_t)(at - scanner->text) + length;
 }
 
@@ -130,8 +129,7 @@ static const char *scan_digits(const char *at) {
 
 static const char *scan_number(struct scanner *scanner, const char *start) {
     const char *at = start + (*start == '-');
-    const char *integer_end = *at == '0' ? at + 1 : scan_digits(at);
-    at = integer_end;
+    at = *at == '0' ? at + 1 : scan_digits(at);
     if (at && *at == '.') {
         at = scan_digits(at + 1);
     }
@@ -141,10 +139,8 @@ static const char *scan_number(struct scanner *scanner, const char *start) {
     if (!at || is_word_byte(*at) || *at == '.') {
         return report_bad_value(scanner->reporter, start);
     }
-    /* Numbers are read from the text, so cJSON need not depend on the locale's decimal point. */
-    if (at != integer_end || at - start > LONGEST_NUMBER) {
-        patch(scanner, start, (size_t)(at - start), "0");
-    }
+    /* Numbers are read from the text. cJSON's reading is slow, inexact and bound to the locale. */
+    patch(scanner, start, (size_t)(at - start), "null");
     return at;
 }
 
@@ -236,15 +232,14 @@ bool json_scan(struct reporter *reporter, size_t max_depth, struct scan *scan) {
     struct scanner scanner = {
         .reporter = reporter, .scan = scan, .text = source->text, .max_depth = max_depth};
     buffer_reserve(&scan->offsets, source->length / BYTES_PER_VALUE * sizeof(uint32_t));
+    buffer_reserve(&scan->patched, source->length + source->length / BYTES_PER_VALUE);
 
     const char *start = skip_space(&scanner, source->text);
     const char *end = report_foreign_text(reporter, start) ? NULL : scan_value(&scanner, start);
     if (end && (end = skip_space(&scanner, end)) != end_of_text) {
         report_trailing_text(reporter, end);
     }
-    if (scanner.patched_to) {
-        patch(&scanner, end_of_text, 0, "");
-    }
+    patch(&scanner, end_of_text, 0, "");
     reporter->out_of_memory |= scan->offsets.failed || scan->patched.failed;
     return reporter->errors == earlier_errors && !reporter->out_of_memory;
 }

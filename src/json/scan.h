@@ -6,7 +6,7 @@
 
 struct scan {
     struct buffer offsets; /* a uint32_t for each value, in document order */
-    struct buffer patched; /* the text with what cJSON would misread replaced; empty if none */
+    struct buffer patched; /* the text with what cJSON would misread replaced */
 };
 
 /* Returns whether the reporter's source is well-formed and nests at most `max_depth` deep. The

@@ -8,7 +8,7 @@
 
 #include <cJSON.h>
 
-/* cJSON's own readings of a number are inexact, so their fields are reused: `valueint` holds the
+/* cJSON is shown no number, so its fields for one are reused: `valueint` holds the
  * origin of every value and `valuedouble` the bits of an int64_t. `type` holds these, above the
  * bits that cJSON looks at. */
 enum { TYPE_SHIFT = 16, IS_REPEAT = 1 << 15 };
@@ -109,9 +109,7 @@ json_value *json_parse(struct reporter *reporter, size_t max_depth) {
     struct scan scan = {0};
     cJSON *root = NULL;
     if (json_scan(reporter, max_depth, &scan)) {
-        root = scan.patched.length
-                   ? cJSON_ParseWithLength(scan.patched.bytes, scan.patched.length + 1)
-                   : cJSON_ParseWithLength(reporter->source.text, reporter->source.length + 1);
+        root = cJSON_ParseWithLength(scan.patched.bytes, scan.patched.length + 1);
         /* The text is known to be well-formed, which leaves cJSON one reason to fail. */
         reporter->out_of_memory |= !root;
     }
