@@ -1,22 +1,24 @@
 #include "serde/read_tree.h"
 
-static dynshape_axis read_axis(const struct tree_reader *reader, const json_value *value) {
-    dynshape_axis axis = {.kind = DYNSHAPE_AXIS_SIZE, .origin = json_origin(value)};
+/* `axis` is zeroed. Filling it in place is faster than returning one. */
+static void read_axis(const struct tree_reader *reader, const json_value *value,
+                      dynshape_axis *axis) {
+    axis->kind = DYNSHAPE_AXIS_SIZE;
+    axis->origin = json_origin(value);
     const enum json_type type = json_type_of(value);
     if (type == JSON_STRING) {
-        axis.state = AXIS_TEXT;
-        axis.text = arena_string(reader->scratch, json_string(value));
+        axis->state = AXIS_TEXT;
+        axis->text = arena_string(reader->scratch, json_string(value));
     } else if (type == JSON_NULL) {
-        axis = null_axis(axis.origin);
-    } else if (!json_integer(value, &axis.form.constant)) {
-        const char *token = reader->source->text + offset_of_origin(axis.origin);
-        axis.state = AXIS_LITERAL;
-        axis.text = arena_copy(reader->scratch, token, token_length(token));
-        if (!json_loose_integer(reader->source, value, &axis.form.constant)) {
-            axis.form.constant = -1;
+        *axis = null_axis(axis->origin);
+    } else if (!json_integer(value, &axis->form.constant)) {
+        const char *token = reader->source->text + offset_of_origin(axis->origin);
+        axis->state = AXIS_LITERAL;
+        axis->text = arena_copy(reader->scratch, token, token_length(token));
+        if (!json_loose_integer(reader->source, value, &axis->form.constant)) {
+            axis->form.constant = -1;
         }
     }
-    return axis;
 }
 
 static bool is_axis(const struct tree_reader *reader, enum json_type type) {
@@ -46,7 +48,7 @@ static bool read_axes(const struct tree_reader *reader, const json_value *value,
     node->axes = ARENA_ARRAY(reader->arena, dynshape_axis, node->count);
     const json_value *item = node->kind == DYNSHAPE_NODE_TENSOR ? json_first(value) : value;
     for (size_t i = 0; node->axes && i < node->count; i++, item = json_next(item)) {
-        node->axes[i] = read_axis(reader, item);
+        read_axis(reader, item, &node->axes[i]);
     }
     return node->axes != NULL;
 }
