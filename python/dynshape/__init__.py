@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from ._arguments import bind, by_position, describe, name_in_order, require_tuple
 from ._call import Scope, SpecSource, json_document
-from ._draft import arguments_for, make_draft
+from ._draft import arguments_for, make_draft, plain_shapes
 from ._native import CHECK_TRACING, UNBOUND, NodeKind, c, decode
 from ._restore import NO_EXAMPLE, Restorer, dim_names, names_of
 from .findings import DynshapeError, DynshapeWarning, Finding
@@ -88,8 +88,9 @@ def dump(
     of positional arguments. The example must fit the shapes.
     """
     require_tuple(args)
-    arguments = arguments_for(dynamic_shapes, args, kwargs or {}, model)
-    draft = json_document(make_draft(dynamic_shapes, arguments))
+    shapes = plain_shapes(dynamic_shapes, args, kwargs or {}, model)
+    arguments = arguments_for(shapes, args, kwargs or {}, model)
+    draft = json_document(make_draft(shapes, arguments))
     with Scope() as scope:
         example = scope.inputs(describe(arguments, is_top=True))
         spec = scope.read(c.dynshape_spec_free, c.dynshape_complete_draft, *draft, example, 0)

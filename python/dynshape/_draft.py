@@ -15,6 +15,21 @@ from ._arguments import (
 from .findings import fault
 
 
+def plain_shapes(
+    dynamic_shapes: object, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
+) -> object:
+    """Brings the other things that torch.export takes as `dynamic_shapes` to a tree or None."""
+    from torch.export import AdditionalInputs, ShapesCollection
+
+    if isinstance(dynamic_shapes, AdditionalInputs | ShapesCollection):
+        if model is None:
+            raise unnamed_arguments()
+        bind(model, args, kwargs, None)  # a bad call draws a finding, not PyTorch's TypeError
+        return dynamic_shapes.dynamic_shapes(model, tuple(args), dict(kwargs))
+    is_empty = isinstance(dynamic_shapes, Mapping | list | tuple) and not dynamic_shapes
+    return None if is_empty else dynamic_shapes
+
+
 def arguments_for(
     dynamic_shapes: object, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
 ) -> dict[str, Any] | tuple[Any, ...]:

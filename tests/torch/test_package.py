@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 from torch import ones
-from torch.export import Dim, export
+from torch.export import AdditionalInputs, Dim, ShapesCollection, export
 from torch.utils import _pytree as pytree
 
 import dynshape as ds
@@ -65,6 +65,12 @@ batch, seq, past = Dim("batch", max=8), Dim("seq", min=2, max=64), Dim("past", m
 h = Dim("h", min=2, max=16)
 cache = tuple((ones(2, 5), ones(2, 5)) for _ in range(2))
 cache_shapes = tuple(({0: batch, 1: past}, {0: batch, 1: past}) for _ in range(2))
+collected = ones(3, 4), [ones(3), ones(5)]
+collection = ShapesCollection()
+collection[collected[0]] = collection[collected[1][0]] = {0: batch}
+additional = AdditionalInputs()
+additional.add((ones(3, 4),))
+additional.add((ones(5, 4),))
 
 CASES = {
     "tuple KV cache": (
@@ -109,6 +115,9 @@ CASES = {
         {"x": [batch], "k": Dim.DYNAMIC(min=2, max=9), "mode": None},
     ),
     "list of integers": (Two(), (ones(3), [4, 5]), {}, ([batch], [Dim.DYNAMIC, None])),
+    "ShapesCollection": (Two(), collected, {}, collection),
+    "AdditionalInputs": (One(), (ones(3, 4),), {}, additional),
+    "no shapes": (One(), (ones(3),), {}, ()),
     "all static": (Two(), (ones(3), (ones(2), None)), {}, None),
 }
 
@@ -137,7 +146,7 @@ def test_a_round_trip_exports_as_the_original_does(name, tmp_path):
     direct = export(model, args, kwargs, dynamic_shapes=shapes)
     loaded = export(model, args, kwargs, dynamic_shapes=ds.load(path, args, kwargs))
     assert signature(loaded) == signature(direct)
-    assert (shapes is None) == (not signature(direct)[1])
+    assert (shapes in (None, ())) == (not signature(direct)[1])
     ds.check(path, args, kwargs)
 
 
@@ -244,6 +253,8 @@ def test_without_examples_arrays_are_lists():
         ("structure-mismatch", {"z": [batch]}, (ones(3),), One()),
         ("structure-mismatch", None, (ones(3), ones(3)), One()),
         ("structure-mismatch", ([[batch]],), ({"a": ones(3)},), None),
+        ("structure-mismatch", collection, collected, None),
+        ("structure-mismatch", collection, collected, One()),
         ("rank-mismatch", ({3: batch},), (ones(3),), None),
         ("out-of-range", ([batch],), (ones(30),), None),
         ("bad-axis", (["batch"],), (ones(3),), None),
