@@ -5,7 +5,9 @@
 #include "base/utf8.h"
 #include "json/syntax_errors.h"
 
-enum { BYTES_PER_VALUE = 6 }; /* a first guess, to size the buffers */
+/* A guess at the number of values spares a small document any regrowth of the buffers. For a large
+ * one it would claim memory that may never be needed. */
+enum { BYTES_PER_VALUE = 6, LARGEST_GUESS = 1 << 16 };
 
 /* Each scan_ function takes the start of its production and returns the end, or NULL once a fault
  * that stops the scan has been reported. The text is terminated, so none checks for the end. */
@@ -231,8 +233,10 @@ bool json_scan(struct reporter *reporter, size_t max_depth, struct scan *scan) {
     const size_t earlier_errors = reporter->errors;
     struct scanner scanner = {
         .reporter = reporter, .scan = scan, .text = source->text, .max_depth = max_depth};
-    buffer_reserve(&scan->offsets, source->length / BYTES_PER_VALUE * sizeof(uint32_t));
-    buffer_reserve(&scan->patched, source->length + source->length / BYTES_PER_VALUE);
+    size_t guess = source->length / BYTES_PER_VALUE;
+    guess = guess < LARGEST_GUESS ? guess : LARGEST_GUESS;
+    buffer_reserve(&scan->offsets, guess * sizeof(uint32_t));
+    buffer_reserve(&scan->patched, source->length + guess);
 
     const char *start = skip_space(&scanner, source->text);
     const char *end = report_foreign_text(reporter, start) ? NULL : scan_value(&scanner, start);
