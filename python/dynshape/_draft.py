@@ -10,6 +10,7 @@ from ._arguments import (
     by_position,
     is_integer,
     is_tensor,
+    name_in_order,
     unnamed_arguments,
 )
 from .findings import fault
@@ -40,7 +41,7 @@ def arguments_for(
     if isinstance(dynamic_shapes, Mapping):
         free = [name for name in dynamic_shapes if name not in kwargs]
         if not args or len(args) == len(free) == 1:
-            return {**dict(zip(free, args, strict=False)), **kwargs}
+            return name_in_order(free, args, kwargs)
         raise unnamed_arguments()
     if dynamic_shapes is None and kwargs and not args:
         return dict(kwargs)

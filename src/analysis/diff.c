@@ -112,12 +112,8 @@ static void add_gain(void *context, const struct escape *escape) {
     }
 }
 
-static bool is_static(const dynshape_axis *axis) {
-    return axis->kind == DYNSHAPE_AXIS_STATIC || axis->kind == DYNSHAPE_AXIS_NULL;
-}
-
 static bool are_same_hint(const dynshape_axis *a, const dynshape_axis *b) {
-    return !axis_has_form(a) && (a->kind == b->kind || (is_static(a) && is_static(b))) &&
+    return !axis_has_form(a) && (a->kind == b->kind || (axis_is_static(a) && axis_is_static(b))) &&
            a->bounds.min == b->bounds.min && a->bounds.max == b->bounds.max;
 }
 
@@ -129,7 +125,7 @@ static void compare_hints(struct differ *differ, struct shared_axis *axis) {
         are_same_hint(old, new)) {
         return;
     }
-    if (is_static(new) && (was_dynamic || old->kind == DYNSHAPE_AXIS_EXPRESSION)) {
+    if (axis_is_static(new) && (was_dynamic || old->kind == DYNSHAPE_AXIS_EXPRESSION)) {
         add_axis_change(differ, DYNSHAPE_BREAKING, axis, "it takes only the size of the example");
     } else if (was_dynamic && axis_has_form(new)) {
         add_axis_change(differ, DYNSHAPE_COMPATIBLE, axis, "");

@@ -127,11 +127,6 @@ static bool parse_side(struct arena *arena, const char *text, struct fix_side *s
     return true;
 }
 
-static bool take_token(const char **cursor, const char *token) {
-    skip_spaces(cursor);
-    return take(cursor, token);
-}
-
 /* PyTorch prints "max=oo" for the new root of an unbounded dim, which is as good as omitted. */
 static bool take_bound(const char **cursor, int64_t *bound, bool may_be_infinite) {
     if (*bound != BOUND_OMITTED || !take_token(cursor, "=")) {

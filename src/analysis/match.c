@@ -22,17 +22,13 @@ static void leave_unchecked(struct matcher *matcher, const dynshape_node *given)
     }
 }
 
-static bool is_non_tensor(const dynshape_node *node) {
-    return node->kind == DYNSHAPE_NODE_NULL || node->kind == DYNSHAPE_NODE_INTEGER;
-}
-
 bool fits_as_list(const dynshape_node *tensor, const dynshape_node *list) {
     if (list->kind != DYNSHAPE_NODE_LIST || list->count != tensor->count ||
         !tensor_is_all_hints(tensor)) {
         return false;
     }
     for (size_t i = 0; i < list->count; i++) {
-        if (tensor->axes[i].kind != DYNSHAPE_AXIS_NULL && !is_non_tensor(list->children[i])) {
+        if (tensor->axes[i].kind != DYNSHAPE_AXIS_NULL && !node_is_scalar(list->children[i])) {
             return false;
         }
     }

@@ -39,11 +39,8 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
                quote(fix->text).text, axis_path(node, index).text, plain(axis->text).text,
                fits ? "negative" : "overflow 64 bits");
         report_help(reporter, "pass the log of one export, made with this spec");
-    } else if (written) {
-        affine_write_constant(&rewriter->text, written, constant);
-        builder_add_written_axis(builder, &rewriter->text);
     } else {
-        dynshape_add_size(builder, constant);
+        builder_add_written_form(builder, &rewriter->text, written, constant);
     }
     buffer_truncate(&rewriter->text, 0);
 }
@@ -109,7 +106,6 @@ static void describe_old_dim(struct buffer *out, const struct refined_dim *dim, 
 static dynshape_status describe_changes(const struct refinement *refinement,
                                         const dynshape_spec *refined, char **changes) {
     struct buffer out = {0};
-    buffer_string(&out, "");
     for (size_t i = 0; i < refinement->dim_count; i++) {
         const struct refined_dim *dim = &refinement->dims[i];
         size_t index = 0;

@@ -123,6 +123,10 @@ static void write_leaf(void *writer, struct buffer *out, const dynshape_node *le
 
 bool region_write_point(const struct region *region, struct buffer *out) {
     struct point_writer writer = {region, true};
-    write_inputs(out, region->spec, write_leaf, &writer);
+    if (node_is_container(region->spec->tree)) {
+        write_inputs(out, region->spec->tree, write_leaf, &writer);
+    } else {
+        buffer_string(out, "[]");
+    }
     return writer.fits;
 }

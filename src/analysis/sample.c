@@ -93,7 +93,7 @@ static void write_without(dynshape_sampler *sampler, const dynshape_node *argume
             top.children[top.count++] = whole->children[i];
         }
     }
-    write_inputs(&sampler->text, &(dynshape_spec){.tree = &top}, write_leaf, sampler);
+    write_inputs(&sampler->text, &top, write_leaf, sampler);
 }
 
 static void write_document(dynshape_sampler *sampler) {
@@ -107,7 +107,7 @@ static void write_document(dynshape_sampler *sampler) {
         buffer_string(&sampler->text,
                       spec->tree->kind == DYNSHAPE_NODE_DICT ? "{\"extra\": [1]}" : "[[1]]");
     } else {
-        write_inputs(&sampler->text, spec, write_leaf, sampler);
+        write_inputs(&sampler->text, spec->tree, write_leaf, sampler);
     }
 }
 

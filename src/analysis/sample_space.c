@@ -2,8 +2,8 @@
 
 #include "analysis/pairing.h"
 #include "serde/load.h"
+#include "serde/write_inputs.h"
 #include "json/source.h"
-#include "json/write.h"
 
 /* How far above its minimum a range with no upper end is sampled. */
 enum { UNBOUNDED_SPAN = 1024 };
@@ -64,25 +64,19 @@ static void find_given(struct planner *planner, const struct pairing *pairing,
 }
 
 /* A scalar is copied from the text, as the tree keeps no value for "sum" or true. */
-static void write_given(struct buffer *out, const char *text, const dynshape_node *node) {
-    if (node->kind != DYNSHAPE_NODE_TENSOR && !node_is_container(node)) {
-        const char *token = text + offset_of_origin(node->origin);
+static void write_given(void *context, struct buffer *out, const dynshape_node *leaf) {
+    const struct planner *planner = context;
+    if (node_is_scalar(leaf)) {
+        const char *token = planner->example_text + offset_of_origin(leaf->origin);
         buffer_append(out, token, token_length(token));
         return;
     }
-    buffer_char(out, node->kind == DYNSHAPE_NODE_DICT ? '{' : '[');
-    for (size_t i = 0; i < node->count; i++) {
+    buffer_char(out, '[');
+    for (size_t i = 0; i < leaf->count; i++) {
         buffer_string(out, i ? ", " : "");
-        if (node->kind == DYNSHAPE_NODE_TENSOR) {
-            buffer_integer(out, node->axes[i].form.constant);
-            continue;
-        }
-        if (node->kind == DYNSHAPE_NODE_DICT) {
-            json_write_key(out, node->children[i]->name);
-        }
-        write_given(out, text, node->children[i]);
+        buffer_integer(out, leaf->axes[i].form.constant);
     }
-    buffer_char(out, node->kind == DYNSHAPE_NODE_DICT ? '}' : ']');
+    buffer_char(out, ']');
 }
 
 static const char *keep_text(struct planner *planner, struct buffer *text) {
@@ -94,7 +88,7 @@ static const char *keep_text(struct planner *planner, struct buffer *text) {
 
 static const char *given_text(struct planner *planner, const dynshape_node *given) {
     struct buffer text = {0};
-    write_given(&text, planner->example_text, given);
+    write_inputs(&text, given, write_given, planner);
     return keep_text(planner, &text);
 }
 
@@ -169,9 +163,7 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
         planner->scratch.failed |= reporter_finish(&silent) == DYNSHAPE_NO_MEMORY;
     }
     for (size_t i = 0; i < spec->dim_count; i++) {
-        const struct dim *dim = &spec->dims[i];
-        space->ranges[i] = closed_range(
-            (dynshape_range){dim->min, dim->is_unbounded ? DYNSHAPE_UNBOUNDED : dim->max});
+        space->ranges[i] = closed_range(dim_range(&spec->dims[i]));
     }
     size_t variable = spec->dim_count;
     for (size_t i = 0; i < spec->slot_count && !planner->scratch.failed; i++) {

@@ -183,9 +183,7 @@ static void compare(struct solver *solver, const struct meeting *meeting) {
 static void meet(struct solver *solver, const struct meeting *meeting) {
     const dynshape_axis *axis = meeting->axis;
     if (!axis_has_form(axis)) {
-        const bool is_dynamic =
-            axis->kind == DYNSHAPE_AXIS_AUTO || axis->kind == DYNSHAPE_AXIS_DYNAMIC;
-        if (check_range(solver, meeting) && is_dynamic &&
+        if (check_range(solver, meeting) && axis_is_open_hint(axis) &&
             meeting->leaf->kind == DYNSHAPE_NODE_TENSOR) {
             warn_if_specialized(solver, meeting, "this axis", meeting->size);
         }
@@ -226,7 +224,7 @@ static void meet_all(struct solver *solver, bool sums) {
         }
         for (size_t i = 0; argument->is_given && i < leaf->count; i++) {
             const dynshape_axis *axis = &leaf->axes[i];
-            if (sums == (axis_has_form(axis) && axis->form.count > 1)) {
+            if (sums == axis_is_sum(axis)) {
                 meet(solver, &(struct meeting){leaf, i, axis, argument->shape.sizes[i]});
             }
         }

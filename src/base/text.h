@@ -69,6 +69,12 @@ bool take_integer(const char **cursor, int64_t *value); /* an optional "-", then
 
 void skip_spaces(const char **cursor);
 
+/* As take, after any spaces, which are passed over either way. */
+static inline bool take_token(const char **cursor, const char *token) {
+    skip_spaces(cursor);
+    return take(cursor, token);
+}
+
 /* Whether all of `text` is an integer that fits. */
 bool parse_integer(const char *text, int64_t *value);
 

@@ -68,6 +68,14 @@ const char *next_option_value(const struct arguments *arguments, const struct op
 const char **option_items(const struct arguments *arguments, const struct option *option,
                           struct arena *arena);
 
+static inline size_t count_items(const char *const *items) {
+    size_t count = 0;
+    while (items[count]) {
+        count++;
+    }
+    return count;
+}
+
 /* Says what is wrong with the command line and where help is. `command` may be NULL. */
 PRINTF_LIKE(3, 4)
 enum exit_code usage_error(const struct command *command, const char *suggestion,

@@ -20,14 +20,6 @@ static const struct option names_option = {.name = "names",
                                            .help = "the model's name for each tensor, in order",
                                            .repeats = true};
 
-static size_t count_items(const char *const *items) {
-    size_t count = 0;
-    while (items[count]) {
-        count++;
-    }
-    return count;
-}
-
 static enum exit_code read_opt_sizes(struct job *job, dynshape_emit_options *options) {
     const char **items = option_items(&job->arguments, &opt_option, &job->arena);
     if (!items) {

@@ -16,9 +16,7 @@ static enum exit_code read_renamings(struct job *job, dynshape_import_options *o
     if (!items) {
         return EXIT_TROUBLE;
     }
-    while (items[options->renaming_count]) {
-        options->renaming_count++;
-    }
+    options->renaming_count = count_items(items);
     dynshape_renaming *renamings =
         ARENA_ARRAY(&job->arena, dynshape_renaming, options->renaming_count);
     for (size_t i = 0; renamings && i < options->renaming_count; i++) {

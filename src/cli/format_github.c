@@ -1,31 +1,18 @@
 /* GitHub Actions workflow commands, which become annotations. */
-#include "base/quote.h"
-#include "base/utf8.h"
 #include "cli/printer.h"
 
-#include <string.h>
-
-/* The runner decodes only `reserved`; anything else unprintable is escaped as for a terminal. */
-static void write_escaped(struct buffer *out, const char *text, const char *reserved) {
-    for (size_t left = strlen(text); left;) {
-        const size_t length = utf8_decode_name(text, left).length;
-        if (strchr(reserved, *text)) {
-            buffer_format(out, "%%%02X", (unsigned)*text);
-        } else {
-            buffer_string(out, plain_span(text, length).text);
-        }
-        text += length;
-        left -= length;
-    }
+/* The runner decodes only its reserved characters, so no others are written this way. */
+static void write_percent(struct buffer *out, char byte) {
+    buffer_format(out, "%%%02X", (unsigned)byte);
 }
 
 static void write_data(struct buffer *out, const char *text) {
-    write_escaped(out, text, "%\r\n");
+    write_escaped(out, text, "%\r\n", write_percent);
 }
 
 static void begin_command(struct buffer *out, const char *severity, const char *file) {
     buffer_format(out, "::%s file=", severity);
-    write_escaped(out, file, "%\r\n:,");
+    write_escaped(out, file, "%\r\n:,", write_percent);
 }
 
 static void write_finding(struct printer *printer, const struct shown_finding *shown) {

@@ -1,22 +1,13 @@
 /* JUnit XML: a suite for each file, and a test case for each finding or clean file. */
-#include "base/quote.h"
-#include "base/utf8.h"
 #include "cli/printer.h"
 
-#include <string.h>
+static void write_reference(struct buffer *out, char byte) {
+    buffer_format(out, "&#%d;", byte);
+}
 
 /* XML cannot hold control characters even as references, so they are spelt out. */
 static void write_xml(struct buffer *out, const char *text) {
-    for (size_t left = strlen(text); left;) {
-        const size_t length = utf8_decode_name(text, left).length;
-        if (strchr("<>&\"", *text)) {
-            buffer_format(out, "&#%d;", *text);
-        } else {
-            buffer_string(out, plain_span(text, length).text);
-        }
-        text += length;
-        left -= length;
-    }
+    write_escaped(out, text, "<>&\"", write_reference);
 }
 
 static void write_attribute(struct buffer *out, const char *name, const char *value) {

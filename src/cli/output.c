@@ -15,10 +15,13 @@
 
 enum { DRAIN_BYTES = 1 << 16, MOST_LINKS = 40, PERMISSION_BITS = 07777, NEW_FILE_MODE = 0666 };
 
-void write_printable(struct buffer *out, const char *text) {
+void write_escaped(struct buffer *out, const char *text, const char *reserved,
+                   byte_escaper *escape) {
     for (size_t left = strlen(text); left;) {
         const struct code_point point = utf8_decode_name(text, left);
-        if (point.valid && !code_point_is_unprintable(point.value)) {
+        if (reserved && strchr(reserved, *text)) {
+            escape(out, *text);
+        } else if (point.valid && !code_point_is_unprintable(point.value)) {
             buffer_append(out, text, point.length);
         } else {
             buffer_string(out, plain_span(text, point.length).text);
@@ -26,6 +29,10 @@ void write_printable(struct buffer *out, const char *text) {
         text += point.length;
         left -= point.length;
     }
+}
+
+void write_printable(struct buffer *out, const char *text) {
+    write_escaped(out, text, NULL, NULL);
 }
 
 enum exit_code out_of_memory(void) {

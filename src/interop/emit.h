@@ -38,16 +38,8 @@ void emit_dynamic_axes(struct emitter *emitter);
 /* Moves `text` to the arena, and frees it. Gives "" if memory runs out. */
 const char *emitter_keep(struct emitter *emitter, struct buffer *text);
 
-static inline bool axis_is_open_hint(const dynshape_axis *axis) {
-    return axis->kind == DYNSHAPE_AXIS_AUTO || axis->kind == DYNSHAPE_AXIS_DYNAMIC;
-}
-
 static inline bool axis_is_dynamic(const dynshape_axis *axis) {
     return axis->kind == DYNSHAPE_AXIS_EXPRESSION || axis_is_open_hint(axis);
-}
-
-static inline bool axis_is_sum(const dynshape_axis *axis) {
-    return axis_has_form(axis) && axis->form.count > 1;
 }
 
 static inline int64_t middle_of(int64_t min, int64_t max) {
@@ -74,9 +66,9 @@ dynshape_range input_range(const struct emitter *emitter, const struct flat_inpu
 
 enum profile_point { PROFILE_MIN, PROFILE_OPT, PROFILE_MAX, PROFILE_POINTS };
 
-/* Reports each axis of the selected inputs that has no greatest size. Returns whether there has
- * been no error at all. */
-bool require_bounds(struct emitter *emitter);
+/* flatten_inputs and select_sized_inputs; then reports each axis that has no greatest size. Returns
+ * whether there has been no error at all. */
+bool select_profile_inputs(struct emitter *emitter, const char *forbidden);
 
 /* Appends "1x3x224". */
 void write_profile_shape(struct buffer *out, const struct emitter *emitter,

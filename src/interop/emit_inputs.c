@@ -166,15 +166,11 @@ bool input_is_dynamic(const struct flat_input *input) {
     return false;
 }
 
-static bool is_unrecorded(const dynshape_axis *axis) {
-    return axis->kind == DYNSHAPE_AXIS_STATIC || axis->kind == DYNSHAPE_AXIS_NULL;
-}
-
 /* The first axis whose size neither the spec nor the example gives, or else the rank. */
 static size_t first_unknown_axis(const struct flat_input *input) {
     size_t axis = 0;
     while (axis < input->shape->count &&
-           (input->given || !is_unrecorded(&input->shape->axes[axis]))) {
+           (input->given || !axis_is_static(&input->shape->axes[axis]))) {
         axis++;
     }
     return axis;
@@ -228,6 +224,6 @@ void select_sized_inputs(struct emitter *emitter, const char *forbidden) {
 dynshape_range input_range(const struct emitter *emitter, const struct flat_input *input,
                            size_t axis) {
     const dynshape_node *from =
-        is_unrecorded(&input->shape->axes[axis]) ? input->given : input->shape;
+        axis_is_static(&input->shape->axes[axis]) ? input->given : input->shape;
     return dynshape_axis_range(emitter->spec, &from->axes[axis]);
 }

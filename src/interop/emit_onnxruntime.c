@@ -38,11 +38,7 @@ void emit_onnxruntime(struct emitter *emitter) {
     static const char *const keys[] = {"trt_profile_min_shapes", "trt_profile_opt_shapes",
                                        "trt_profile_max_shapes"};
     struct buffer *out = &emitter->out;
-    if (!flatten_inputs(emitter)) {
-        return;
-    }
-    select_sized_inputs(emitter, ",:");
-    if (!require_bounds(emitter)) {
+    if (!select_profile_inputs(emitter, ",:")) {
         return;
     }
     for (size_t i = 0; i < emitter->input_count; i++) {

@@ -17,7 +17,7 @@ static void require_max(struct emitter *emitter, const struct affine *form, bool
     }
 }
 
-bool require_bounds(struct emitter *emitter) {
+static bool require_bounds(struct emitter *emitter) {
     struct reporter *reporter = &emitter->reporter;
     bool *is_reported = ARENA_ARRAY(&emitter->arena, bool, emitter->spec->dim_count);
     for (size_t i = 0; is_reported && i < emitter->input_count; i++) {
@@ -36,6 +36,14 @@ bool require_bounds(struct emitter *emitter) {
         }
     }
     return is_reported && !reporter->errors;
+}
+
+bool select_profile_inputs(struct emitter *emitter, const char *forbidden) {
+    if (!flatten_inputs(emitter)) {
+        return false;
+    }
+    select_sized_inputs(emitter, forbidden);
+    return require_bounds(emitter);
 }
 
 static int64_t profile_size(const struct emitter *emitter, const struct flat_input *input,

@@ -9,13 +9,11 @@ struct lowering {
 
 /* The greatest root at which a form of one term is at most AFFINE_MAX. */
 static int64_t greatest_root(const struct affine *form) {
-    if (form->constant > AFFINE_MAX) {
-        return 0;
+    struct affine_solution solution;
+    if (affine_solve(form, AFFINE_MAX, &solution)) {
+        return solution.root;
     }
-    /* The difference lies in 0..2^64-2, so it is exact when unsigned. */
-    const uint64_t room = (uint64_t)AFFINE_MAX - (uint64_t)form->constant;
-    const uint64_t root = room / (uint64_t)form->terms->coefficient;
-    return root > INT64_MAX ? INT64_MAX : (int64_t)root;
+    return form->constant > AFFINE_MAX ? 0 : INT64_MAX;
 }
 
 static void lower_max(struct emitter *emitter, const dynshape_axis *axis, int64_t *maxes) {

@@ -41,11 +41,7 @@ static const char *shapes_at(struct emitter *emitter, enum profile_point point) 
 
 void emit_trtexec(struct emitter *emitter) {
     static const char *const flags[] = {"--minShapes=", " --optShapes=", " --maxShapes="};
-    if (!flatten_inputs(emitter)) {
-        return;
-    }
-    select_sized_inputs(emitter, ",'");
-    if (!require_bounds(emitter)) {
+    if (!select_profile_inputs(emitter, ",'")) {
         return;
     }
     for (enum profile_point point = PROFILE_MIN; point < PROFILE_POINTS; point++) {

@@ -100,12 +100,7 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
             }
         }
         affine_total_finish(fixed, axis->constant, &constant);
-        if (written) {
-            affine_write_constant(&rewriter->text, written, constant);
-            builder_add_written_axis(builder, &rewriter->text);
-        } else {
-            dynshape_add_size(builder, constant);
-        }
+        builder_add_written_form(builder, &rewriter->text, written, constant);
     }
 }
 

@@ -103,15 +103,6 @@ static bool could_bound_an_input(const struct stored_range *stored) {
     return !is_computed && (stored->range.min > 0 || stored->range.max != DYNSHAPE_UNBOUNDED);
 }
 
-static void write_range(struct buffer *out, const struct stored_range *stored) {
-    buffer_format(out, "%s%s is ", out->length ? ", " : "", plain(stored->expression).text);
-    buffer_integer(out, stored->range.min);
-    buffer_string(out, "..");
-    if (stored->range.max != DYNSHAPE_UNBOUNDED) {
-        buffer_integer(out, stored->range.max);
-    }
-}
-
 static void report_lost(struct reporter *reporter, const struct range_list *list,
                         const struct map *on_axes, const char *bare_axis) {
     enum { MAX_SHOWN = 8 };
@@ -121,7 +112,8 @@ static void report_lost(struct reporter *reporter, const struct range_list *list
         const struct stored_range *stored = &list->items[i];
         if (could_bound_an_input(stored) && has_symbol_outside(on_axes, stored->expression) &&
             ++lost <= MAX_SHOWN) {
-            write_range(&shown, stored);
+            buffer_format(&shown, "%s%s is %s", shown.length ? ", " : "",
+                          plain(stored->expression).text, range_text(stored->range).text);
         }
     }
     if (lost) {

@@ -11,7 +11,7 @@
 /* cJSON is shown no number, so its fields for one are reused: `valueint` holds the
  * origin of every value and `valuedouble` the bits of an int64_t. `type` holds these, above the
  * bits that cJSON looks at. */
-enum { TYPE_SHIFT = 16, IS_REPEAT = 1 << 15 };
+enum { TYPE_SHIFT = 16 };
 
 /* Up to this many keys, comparing all pairs is cheaper than a map. */
 enum { FEW_KEYS = 8 };
@@ -96,7 +96,6 @@ static void annotate(struct annotator *annotator, cJSON *value, const struct ste
         inner.value = child;
         annotate(annotator, child, &inner);
         if (child->string && repeats_key(annotator, &inner, &keys)) {
-            child->type |= IS_REPEAT;
             point_along(reporter, &inner);
             report(reporter, RULE_DUPLICATE_KEY, at_key(at_origin(json_origin(child))),
                    "the key %s is already in this object", quote(child->string).text);
@@ -155,10 +154,6 @@ const json_value *json_get(const json_value *object, const char *key) {
 
 const char *json_key(const json_value *member) {
     return member ? member->string : NULL;
-}
-
-bool json_is_repeat(const json_value *member) {
-    return member && (member->type & IS_REPEAT);
 }
 
 const char *json_string(const json_value *value) {

@@ -30,7 +30,6 @@ const json_value *json_next(const json_value *item);
 size_t json_count(const json_value *container);
 const json_value *json_get(const json_value *object, const char *key); /* takes linear time */
 const char *json_key(const json_value *member);
-bool json_is_repeat(const json_value *member); /* an earlier member has its key */
 const char *json_string(const json_value *value);
 bool json_integer(const json_value *value, int64_t *integer);
 origin_t json_origin(const json_value *value);

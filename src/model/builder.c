@@ -144,11 +144,8 @@ void builder_begin_like(dynshape_builder *builder, const dynshape_node *node, co
 
 /* A list of scalars is written as a tensor is, so it becomes the node that loading would give. */
 static void turn_scalars_into_axes(dynshape_builder *builder, dynshape_node *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        const uint8_t kind = list->children[i]->kind;
-        if (kind != DYNSHAPE_NODE_NULL && kind != DYNSHAPE_NODE_INTEGER) {
-            return;
-        }
+    if (!holds_only_scalars(list)) {
+        return;
     }
     dynshape_axis *axes = ARENA_ARRAY(&builder->spec->arena, dynshape_axis, list->count);
     if (require(builder, axes, DYNSHAPE_NO_MEMORY)) {
@@ -221,6 +218,16 @@ void builder_add_written_axis(dynshape_builder *builder, struct buffer *text) {
         dynshape_add_axis(builder, buffer_text(text));
     }
     buffer_truncate(text, 0);
+}
+
+void builder_add_written_form(dynshape_builder *builder, struct buffer *text, size_t term_count,
+                              int64_t constant) {
+    if (term_count) {
+        affine_write_constant(text, term_count, constant);
+        builder_add_written_axis(builder, text);
+    } else {
+        dynshape_add_size(builder, constant);
+    }
 }
 
 void dynshape_add_hint(dynshape_builder *builder, dynshape_axis_kind hint, int64_t min,

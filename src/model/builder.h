@@ -16,6 +16,10 @@ dynshape_status builder_peek(const dynshape_builder *builder, const dynshape_nod
 /* Adds what `text` holds as the next axis, and empties it. */
 void builder_add_written_axis(dynshape_builder *builder, struct buffer *text);
 
+/* The same for the `term_count` terms in `text` and a constant: a size if there are no terms. */
+void builder_add_written_form(dynshape_builder *builder, struct buffer *text, size_t term_count,
+                              int64_t constant);
+
 /* The next axis is spelt as `axis` is. */
 void builder_copy_axis(dynshape_builder *builder, const dynshape_axis *axis);
 

@@ -16,11 +16,6 @@ static void report_repeated_keys(struct reporter *reporter, struct arena *scratc
     }
 }
 
-static struct quoted declared_range(const struct dim *dim) {
-    return range_text(
-        (dynshape_range){dim->min, dim->is_unbounded ? DYNSHAPE_UNBOUNDED : dim->max});
-}
-
 static void report_repeated_dims(const dynshape_builder *builder, struct reporter *reporter) {
     for (size_t i = 0; i < builder->outline.dim_count; i++) {
         const struct dim *dim = &builder->outline.dims[i]->dim;
@@ -28,7 +23,7 @@ static void report_repeated_dims(const dynshape_builder *builder, struct reporte
         if (first && &first->dim != dim) {
             report(reporter, RULE_DUPLICATE_KEY, at_dim(reporter, dim),
                    "the dim %s is declared both as %s and as %s", quote(dim->name).text,
-                   declared_range(&first->dim).text, declared_range(dim).text);
+                   range_text(dim_range(&first->dim)).text, range_text(dim_range(dim)).text);
             report_help(reporter, "give the two different names, or one range");
         }
     }

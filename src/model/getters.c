@@ -13,11 +13,7 @@ const char *dynshape_dim_name(const dynshape_spec *spec, size_t dim) {
 }
 
 dynshape_range dynshape_dim_range(const dynshape_spec *spec, size_t dim) {
-    if (dim >= spec->dim_count) {
-        return (dynshape_range){0, 0};
-    }
-    const struct dim *found = &spec->dims[dim];
-    return (dynshape_range){found->min, found->is_unbounded ? DYNSHAPE_UNBOUNDED : found->max};
+    return dim < spec->dim_count ? dim_range(&spec->dims[dim]) : (dynshape_range){0, 0};
 }
 
 static int compare_name_with_dim(const void *name, const void *dim) {

@@ -4,11 +4,6 @@
 
 #include <inttypes.h>
 
-static bool take_token(const char **cursor, const char *token) {
-    skip_spaces(cursor);
-    return take(cursor, token);
-}
-
 static bool take_bound(const char **cursor, const char *name, bool *is_given, int64_t *bound) {
     const char *text = *cursor;
     if (*is_given || !take_token(&text, name) || !take_token(&text, "=")) {

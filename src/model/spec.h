@@ -51,6 +51,10 @@ void form_write(struct buffer *out, const dynshape_spec *spec, const struct affi
 /* "2..64", or "2.." if unbounded. */
 struct quoted range_text(dynshape_range range);
 
+static inline dynshape_range dim_range(const struct dim *dim) {
+    return (dynshape_range){dim->min, dim->is_unbounded ? DYNSHAPE_UNBOUNDED : dim->max};
+}
+
 static inline bool range_holds(dynshape_range range, int64_t size) {
     return size >= range.min && (range.max == DYNSHAPE_UNBOUNDED || size <= range.max);
 }

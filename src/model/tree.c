@@ -22,6 +22,15 @@ bool tensor_is_all_hints(const dynshape_node *tensor) {
     return true;
 }
 
+bool holds_only_scalars(const dynshape_node *container) {
+    for (size_t i = 0; i < container->count; i++) {
+        if (!node_is_scalar(container->children[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool is_axis_key(const char *key) {
     key += *key == '-';
     return is_digit(*key) && key[strspn(key, "0123456789")] == '\0';
@@ -92,7 +101,7 @@ struct quoted axis_path(const dynshape_node *node, size_t axis) {
 
 struct quoted node_description(const dynshape_node *node) {
     struct quoted result;
-    if (node->kind == DYNSHAPE_NODE_NULL || node->kind == DYNSHAPE_NODE_INTEGER) {
+    if (node_is_scalar(node)) {
         return plain(node->kind == DYNSHAPE_NODE_NULL ? "a non-tensor" : "an integer");
     }
     if (node->kind == DYNSHAPE_NODE_DICT) {

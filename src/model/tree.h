@@ -51,8 +51,24 @@ static inline bool node_is_container(const dynshape_node *node) {
     return node->kind == DYNSHAPE_NODE_LIST || node->kind == DYNSHAPE_NODE_DICT;
 }
 
+static inline bool node_is_scalar(const dynshape_node *node) {
+    return node->kind == DYNSHAPE_NODE_NULL || node->kind == DYNSHAPE_NODE_INTEGER;
+}
+
 static inline bool axis_has_form(const dynshape_axis *axis) {
     return axis->kind == DYNSHAPE_AXIS_SIZE || axis->kind == DYNSHAPE_AXIS_EXPRESSION;
+}
+
+static inline bool axis_is_sum(const dynshape_axis *axis) {
+    return axis_has_form(axis) && axis->form.count > 1;
+}
+
+static inline bool axis_is_static(const dynshape_axis *axis) {
+    return axis->kind == DYNSHAPE_AXIS_STATIC || axis->kind == DYNSHAPE_AXIS_NULL;
+}
+
+static inline bool axis_is_open_hint(const dynshape_axis *axis) {
+    return axis->kind == DYNSHAPE_AXIS_AUTO || axis->kind == DYNSHAPE_AXIS_DYNAMIC;
 }
 
 static inline dynshape_axis null_axis(origin_t origin) {
@@ -67,6 +83,8 @@ bool tensor_is_all_null(const dynshape_node *tensor);
 
 /* Whether a tensor has only hints and nulls: the same JSON is a list with integer arguments. */
 bool tensor_is_all_hints(const dynshape_node *tensor);
+
+bool holds_only_scalars(const dynshape_node *container);
 
 /* Whether a key is an axis number, such as "0" or "-1". */
 bool is_axis_key(const char *key);

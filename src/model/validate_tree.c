@@ -107,16 +107,6 @@ static void mention_axis(struct validator *validator, const dynshape_node *scala
     }
 }
 
-static bool holds_only_scalars(const dynshape_node *container) {
-    for (size_t i = 0; i < container->count; i++) {
-        const uint8_t kind = container->children[i]->kind;
-        if (kind != DYNSHAPE_NODE_NULL && kind != DYNSHAPE_NODE_INTEGER) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_axis_map(const dynshape_node *dict) {
     bool has_axis = false;
     for (size_t i = 0; i < dict->count; i++) {
