@@ -1,6 +1,7 @@
 /* Chooses the values of each sample, and writes it. */
 #include "analysis/check.h"
 #include "analysis/sample_misses.h"
+#include "base/options.h"
 #include "serde/write_inputs.h"
 #include "json/source.h"
 
@@ -141,13 +142,12 @@ static dynshape_status plan(dynshape_sampler *sampler, const dynshape_spec *spec
 dynshape_status dynshape_sampler_new(const dynshape_spec *spec,
                                      const dynshape_sample_options *options,
                                      dynshape_findings *findings, dynshape_sampler **sampler) {
-    static const dynshape_sample_options defaults = {.size = sizeof defaults};
-    options = options ? options : &defaults;
+    dynshape_sample_options copy;
+    options = read_options(options, FIRST_SAMPLE_OPTIONS_SIZE, &copy, sizeof copy);
     if (sampler) {
         *sampler = NULL;
     }
-    if (!spec || !sampler || options->size < sizeof *options ||
-        (options->flags & ~(unsigned)DYNSHAPE_SAMPLE_INVALID)) {
+    if (!spec || !sampler || !options || (options->flags & ~(unsigned)DYNSHAPE_SAMPLE_INVALID)) {
         return DYNSHAPE_MISUSE;
     }
     dynshape_status status = DYNSHAPE_OK;

@@ -2,6 +2,7 @@
 #include "interop/emit.h"
 
 #include "analysis/check.h"
+#include "base/options.h"
 #include "base/suggest.h"
 #include "json/source.h"
 
@@ -95,7 +96,7 @@ static dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findi
 }
 
 static bool are_sound(const dynshape_emit_options *options) {
-    if (options->size < sizeof *options || (options->opt_size_count && !options->opt_sizes) ||
+    if ((options->opt_size_count && !options->opt_sizes) ||
         (options->name_count && !options->names)) {
         return false;
     }
@@ -115,12 +116,12 @@ static bool are_sound(const dynshape_emit_options *options) {
 dynshape_status dynshape_emit(const dynshape_spec *spec, dynshape_target target,
                               const dynshape_emit_options *options, dynshape_findings *findings,
                               char **text) {
-    static const dynshape_emit_options defaults = {.size = sizeof defaults};
-    options = options ? options : &defaults;
+    dynshape_emit_options copy;
+    options = read_options(options, FIRST_EMIT_OPTIONS_SIZE, &copy, sizeof copy);
     if (text) {
         *text = NULL;
     }
-    if (!spec || !text || (size_t)target >= COUNT_OF(targets) || !are_sound(options)) {
+    if (!spec || !text || (size_t)target >= COUNT_OF(targets) || !options || !are_sound(options)) {
         return DYNSHAPE_MISUSE;
     }
     struct emitter emitter = {.spec = spec, .options = options, .tool = targets[target].tool};

@@ -1,5 +1,6 @@
 /* Tells by its content what a file is, and hands it to its reader. */
 #include "base/file.h"
+#include "base/options.h"
 #include "base/text.h"
 #include "interop/config.h"
 #include "json/encoding.h"
@@ -167,7 +168,7 @@ static bool read_source(struct importer *importer, int descriptor, struct buffer
 }
 
 static bool are_sound_options(const dynshape_import_options *options) {
-    if (options->size < sizeof *options || (options->renaming_count && !options->renamings)) {
+    if (options->renaming_count && !options->renamings) {
         return false;
     }
     for (size_t i = 0; i < options->renaming_count; i++) {
@@ -180,12 +181,12 @@ static bool are_sound_options(const dynshape_import_options *options) {
 
 dynshape_status dynshape_import(const char *path, const dynshape_import_options *options,
                                 dynshape_findings *findings, dynshape_spec **spec) {
-    static const dynshape_import_options defaults = {.size = sizeof defaults};
-    options = options ? options : &defaults;
+    dynshape_import_options copy;
+    options = read_options(options, FIRST_IMPORT_OPTIONS_SIZE, &copy, sizeof copy);
     if (spec) {
         *spec = NULL;
     }
-    if (!path || !spec || !are_sound_options(options)) {
+    if (!path || !spec || !options || !are_sound_options(options)) {
         return DYNSHAPE_MISUSE;
     }
     /* Not every kind of standard input can be opened by its name. */
