@@ -55,9 +55,14 @@ DYNSHAPE_API void dynshape_findings_free(dynshape_findings *findings);
 /* Empties the list. Ignored warnings stay ignored. */
 DYNSHAPE_API void dynshape_findings_clear(dynshape_findings *findings);
 
-/* Keeps a warning out of the list from now on. Naming anything but a warning is misuse. */
+/* Leaves each warning whose name begins with `prefix` out of the list from now on. A prefix that is
+ * empty, or begins the name of no warning, is misuse. */
 DYNSHAPE_API dynshape_status dynshape_findings_ignore(dynshape_findings *findings,
-                                                      const char *warning);
+                                                      const char *prefix);
+
+/* Undoes dynshape_findings_ignore for the warnings of `prefix`, which is as above. */
+DYNSHAPE_API dynshape_status dynshape_findings_keep(dynshape_findings *findings,
+                                                    const char *prefix);
 
 /* 0 for NULL. Each call's findings on a document are in file order. */
 DYNSHAPE_API size_t dynshape_findings_count(const dynshape_findings *findings);

@@ -25,15 +25,31 @@ void dynshape_findings_clear(dynshape_findings *findings) {
     }
 }
 
-dynshape_status dynshape_findings_ignore(dynshape_findings *findings, const char *warning) {
-    for (size_t index = 0; findings && warning && index < RULE_COUNT; index++) {
-        const dynshape_rule *rule = dynshape_rule_get(index);
-        if (rule->severity == DYNSHAPE_WARNING && equals(rule->name, warning)) {
-            findings->ignored |= RULE_BIT(index);
-            return DYNSHAPE_OK;
-        }
+/* An empty prefix names nothing, so that an unset setting cannot hide every warning. */
+static rule_set warnings_beginning_with(const char *prefix) {
+    rule_set rules = 0;
+    for (size_t index = 0; prefix && *prefix && index < RULE_COUNT; index++) {
+        rules |= starts_with(dynshape_rule_get(index)->name, prefix) ? RULE_BIT(index) : 0;
     }
-    return DYNSHAPE_MISUSE;
+    return rules & every_warning();
+}
+
+dynshape_status dynshape_findings_ignore(dynshape_findings *findings, const char *prefix) {
+    const rule_set warnings = warnings_beginning_with(prefix);
+    if (!findings || !warnings) {
+        return DYNSHAPE_MISUSE;
+    }
+    findings->ignored |= warnings;
+    return DYNSHAPE_OK;
+}
+
+dynshape_status dynshape_findings_keep(dynshape_findings *findings, const char *prefix) {
+    const rule_set warnings = warnings_beginning_with(prefix);
+    if (!findings || !warnings) {
+        return DYNSHAPE_MISUSE;
+    }
+    findings->ignored &= ~warnings;
+    return DYNSHAPE_OK;
 }
 
 size_t dynshape_findings_count(const dynshape_findings *findings) {

@@ -466,12 +466,24 @@ static const dynshape_rule rules[RULE_COUNT] = {
          .severity = DYNSHAPE_WARNING,
          .summary = "An import or an emit drops or widens a constraint.",
          .explanation = "The result accepts shapes that the source does not: a guard, a sum, a "
-                        "multiple, an equality or a range has no place in it. An imported minimum "
-                        "of 2 draws this too, as it may be only PyTorch's default.",
+                        "multiple, an equality or a range has no place in it.",
          .command = "emit example --to openvino",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"8*n\", 3]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": [\"8*n\"]}}}",
          .good = sound_spec},
+    [RULE_LOSSY_CONVERSION_MINIMUM] =
+        {.name = "lossy-conversion-minimum",
+         .severity = DYNSHAPE_WARNING,
+         .summary = "An imported minimum of 2 may be only PyTorch's default.",
+         .explanation =
+             "PyTorch assumes that a dynamic size is at least 2, and may store that as its "
+             "minimum, so the spec can refuse a 0 or a 1 that the model takes. Ignoring this "
+             "warning leaves lossy-conversion on; ignoring that one covers both.",
+         .command = "import example",
+         .bad = "{\"input_names\": [\"x\"], \"input_shapes\": [[2, 3]],\n"
+                " \"dynamic_shapes\": {\"x\": {\"0\": [\"n\", 2, 64]}}}",
+         .good = "{\"input_names\": [\"x\"], \"input_shapes\": [[2, 3]],\n"
+                 " \"dynamic_shapes\": {\"x\": {\"0\": [\"n\", 1, 64]}}}"},
 };
 
 const dynshape_rule *dynshape_rule_get(size_t index) {

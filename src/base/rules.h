@@ -4,6 +4,7 @@
 
 #include <dynshape/findings.h>
 
+/* A rule whose name begins with that of another comes after it. */
 enum rule {
     RULE_JSON_SYNTAX,
     RULE_DUPLICATE_KEY,
@@ -47,6 +48,7 @@ enum rule {
     RULE_BAD_OPTION,
     RULE_CANNOT_EMIT,
     RULE_LOSSY_CONVERSION,
+    RULE_LOSSY_CONVERSION_MINIMUM,
     RULE_COUNT
 };
 

@@ -34,11 +34,8 @@ void job_print_to_result(struct job *job, const struct format *format) {
 }
 
 dynshape_status job_new_findings(const struct job *job, dynshape_findings **findings) {
-    dynshape_status status = dynshape_findings_new(findings);
-    for (const char **name = job->ignored_warnings; *name && status == DYNSHAPE_OK; name++) {
-        status = dynshape_findings_ignore(*findings, *name);
-    }
-    return status;
+    const dynshape_status status = dynshape_findings_new(findings);
+    return status == DYNSHAPE_OK ? ignore_exactly(*findings, job->ignored_warnings) : status;
 }
 
 enum exit_code job_report(struct job *job, dynshape_status status) {

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "cli/output.h"
 
-#include <dynshape/findings.h>
-
 const char *nearest_rule(const char *word) {
     struct suggestion suggestion = suggest_for(word, strlen(word));
     for (size_t i = 0; dynshape_rule_get(i); i++) {
@@ -74,4 +72,25 @@ const char **choose_ignored_warnings(const struct arguments *arguments, struct a
         out_of_memory();
     }
     return names;
+}
+
+static bool is_among(const char *name, const char **names) {
+    while (*names && !equals(name, *names)) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+/* The library takes a name as a prefix. A name comes before the longer ones that it begins, so
+ * each of those has the last word on itself. */
+dynshape_status ignore_exactly(dynshape_findings *findings, const char **names) {
+    dynshape_status status = DYNSHAPE_OK;
+    const dynshape_rule *rule = NULL;
+    for (size_t i = 0; status == DYNSHAPE_OK && (rule = dynshape_rule_get(i)); i++) {
+        if (rule->severity == DYNSHAPE_WARNING) {
+            status = is_among(rule->name, names) ? dynshape_findings_ignore(findings, rule->name)
+                                                 : dynshape_findings_keep(findings, rule->name);
+        }
+    }
+    return status;
 }

@@ -162,7 +162,7 @@ void bound_symbols(struct symbols *symbols) {
     for (size_t i = 0; i < symbols->count; i++) {
         const struct symbol *symbol = symbols->all[i];
         if (symbol->range.min == TORCH_ASSUMED_MIN && !symbol_is_fixed(symbol)) {
-            report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+            report(importer->reporter, RULE_LOSSY_CONVERSION_MINIMUM, at_origin(0),
                    "%s has the min 2, which may be only PyTorch's default",
                    quote(symbol->name).text);
             report_help(importer->reporter, "lower it if the model takes 0 or 1 there");
