@@ -166,20 +166,6 @@ const char *report_bad_value(struct reporter *reporter, const char *at) {
 }
 
 bool report_foreign_text(struct reporter *reporter, const char *at) {
-    static const struct mistake kinds[] = {
-        {"PK\x03\x04", "this is a zip archive, not JSON",
-         "`dynshape import` makes a spec from a .pt2 file"},
-        {"\x08", "this is binary data, not JSON",
-         "`dynshape import` makes a spec from an .onnx file"},
-        {"\x1F\x8B", "this is a gzip file, not JSON", "unpack it first"},
-        {"version https://git-lfs", "this is a Git LFS pointer, not the file that it stands for",
-         "run `git lfs pull`"},
-        {"---", "this is YAML, not JSON", "convert it to JSON"},
-        {"dynamic_shapes:", "this is YAML, not JSON", "convert it to JSON"},
-        {"dynamic_shapes =", "this is Python, not JSON", PYTHON_HELP},
-        {"DynamicShapesSpec(", "this is a printed Python object, not JSON",
-         "dump it with to_dict=True and write it out with json.dump"},
-        {"<", "this is HTML or XML, not JSON", "a download may have saved a web page instead"}};
     if (*at == '{' || *at == '[') {
         return false;
     }
@@ -189,8 +175,7 @@ bool report_foreign_text(struct reporter *reporter, const char *at) {
         report_mistake(reporter, reporter->source.text, 0, &empty);
         return true;
     }
-    return report_stray_text(reporter, at) ||
-           report_by_prefix(reporter, at, kinds, COUNT_OF(kinds));
+    return report_stray_text(reporter, at);
 }
 
 void report_bad_key(struct reporter *reporter, const char *at) {

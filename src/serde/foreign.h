@@ -1,4 +1,4 @@
-/* Recognises other tools' JSON, which people mistake for a spec. */
+/* Recognises other tools' files, which people mistake for a spec. */
 #ifndef SERDE_FOREIGN_H
 #define SERDE_FOREIGN_H
 
@@ -16,5 +16,18 @@ struct foreign_config {
 };
 
 struct foreign_config find_foreign_config(const json_value *document);
+
+struct foreign_file {
+    const char *what; /* completes "this is ..." */
+    const char *help; /* for someone who gave it in place of a JSON document */
+};
+
+/* These say what a file is, or return NULL if it may be meant as JSON. The first needs only the
+ * file's first bytes, and takes them as they are; the second takes terminated UTF-8. */
+const struct foreign_file *identify_binary(const char *bytes, size_t length);
+const struct foreign_file *identify_text(const char *text, size_t length);
+
+/* What identify_binary returns for a format that it does not know. */
+extern const struct foreign_file unknown_binary;
 
 #endif

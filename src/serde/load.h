@@ -13,7 +13,7 @@ struct dynshape_inputs {
     const dynshape_node *tree; /* a list or a dict */
 };
 
-/* source_open and json_parse, under the limits of a document. */
+/* source_open and json_parse, under the limits of a document. Names a file of another kind. */
 json_value *parse_document(struct reporter *reporter, struct arena *arena, const char *text,
                            size_t length);
 
