@@ -5,17 +5,17 @@ CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(filter %/cjson,\
 	$(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null || echo -I/usr/include/cjson)))
 LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null || echo -lcjson)
 
-# The readers of .pt2 and .onnx are built where their libraries are found. WITH_MINIZIP=no and
-# WITH_NANOPB=no leave them out.
+# The readers of .pt2 and .onnx are built where their libraries are found. WITH_LIBZIP=no (or its
+# older name, WITH_MINIZIP=no) and WITH_NANOPB=no leave them out. libzip is loaded at run time.
 has_header = $(shell echo | $(CC) $(CPPFLAGS) -E -include $(1) -x c - >/dev/null 2>&1 && echo yes)
-WITH_MINIZIP := $(call has_header,minizip/unzip.h)
+WITH_LIBZIP := $(if $(filter no,$(WITH_MINIZIP)),no,$(call has_header,zip.h))
 WITH_NANOPB := $(call has_header,pb_decode.h)
-ifeq ($(WITH_MINIZIP),yes)
-FEATURE_FLAGS += -DHAVE_MINIZIP
-LIBS += -lminizip
+ifeq ($(WITH_LIBZIP),yes)
+FEATURE_FLAGS += -DHAVE_LIBZIP
+LIBS += -ldl
 else
 LEFT_OUT += $(wildcard src/interop/pt2*.c)
-MISSING += .pt2 (libminizip-dev)
+MISSING += .pt2 (libzip-dev)
 endif
 ifeq ($(WITH_NANOPB),yes)
 FEATURE_FLAGS += -DHAVE_NANOPB

@@ -41,8 +41,8 @@ test-sanitizers:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZER_FLAGS)' test
 
 test-minimal:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal WITH_MINIZIP=no WITH_NANOPB=no test
-	printf 'PK\3\4' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libminizip-dev
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal WITH_LIBZIP=no WITH_NANOPB=no test
+	printf 'PK\3\4' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libzip-dev
 	printf '\10\10' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libnanopb-dev
 
 # Older ThreadSanitizers cannot map their memory under the address randomisation of newer kernels.

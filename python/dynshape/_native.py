@@ -113,8 +113,8 @@ def _open_library() -> ctypes.CDLL:
         library = ctypes.CDLL(path)
     except OSError as error:
         raise ImportError(
-            f"dynshape cannot load its C library: {error}. It needs the system's cJSON and "
-            "minizip (Debian: libcjson1, libminizip1)."
+            f"dynshape cannot load its C library: {error}. It needs the system's cJSON "
+            "(Debian: libcjson1)."
         ) from error
     for name, (result, *parameters) in _SIGNATURES.items():
         function = getattr(library, f"dynshape_{name}")

@@ -22,10 +22,10 @@ struct binary_format {
     binary_reader *read; /* NULL if this build lacks it */
 };
 
-#ifdef HAVE_MINIZIP
-static const struct binary_format pt2_format = {".pt2", "libminizip-dev", read_pt2};
+#ifdef HAVE_LIBZIP
+static const struct binary_format pt2_format = {".pt2", "libzip-dev", read_pt2};
 #else
-static const struct binary_format pt2_format = {".pt2", "libminizip-dev", NULL};
+static const struct binary_format pt2_format = {".pt2", "libzip-dev", NULL};
 #endif
 
 #ifdef HAVE_NANOPB

@@ -166,6 +166,7 @@ dynshape_status importer_finish(struct importer *importer, dynshape_findings *fi
     dynshape_builder *builder = translate(importer);
     dynshape_status status = source_finish(importer->reporter);
     status = importer->io_error ? DYNSHAPE_IO_ERROR : status;
+    status = importer->lacks_library && status == DYNSHAPE_INVALID ? DYNSHAPE_UNSUPPORTED : status;
     if (status == DYNSHAPE_OK) {
         status = builder_finish_derived(builder, importer->reporter->source.name, findings, spec);
     } else {

@@ -24,6 +24,7 @@ struct importer {
     const dynshape_import_options *options;
     struct arena scratch; /* lasts until the import ends; a failure shows here */
     int io_error;         /* the errno of a failed read, which is no fault of the file */
+    bool lacks_library;   /* the reader has reported one that it cannot load */
 
     /* The reader describes one dict of arguments here, and declares no dims. The text given to
      * dynshape_add_axis is any UTF-8: an infix expression, linear or not, or else a free name

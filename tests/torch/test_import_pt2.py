@@ -241,7 +241,7 @@ def declaring(archive, size):
 
 
 @pytest.mark.parametrize(
-    ("size", "finding"), [(513 * MIB, "limit-exceeded"), (1000, "fails its checksum")]
+    ("size", "finding"), [(513 * MIB, "limit-exceeded"), (1000, "not of the declared size")]
 )
 def test_a_graph_over_the_limit(dynshape, write_json, bomb, size, finding):
     path = write_json("model.pt2", declaring(bomb, size))
@@ -251,7 +251,7 @@ def test_a_graph_over_the_limit(dynshape, write_json, bomb, size, finding):
 def test_a_graph_shorter_than_declared(dynshape, write_json, tmp_path):
     with zipfile.ZipFile(tmp_path / "short.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("model/models/model.json", "{}")
-    path = write_json("model.pt2", declaring((tmp_path / "short.zip").read_bytes(), 500 * MIB))
+    path = write_json("model.pt2", declaring((tmp_path / "short.zip").read_bytes(), 50 * MIB))
     assert "not of the declared size" in dynshape("import", path, status=1).stderr
 
 

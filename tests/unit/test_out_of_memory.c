@@ -14,7 +14,7 @@
 
 enum { RECORD_BYTES = 1 << 16, MOST_DIMS = 32, MOST_SLOTS = 64, SAMPLES = 12, RANDOM_SPECS = 8 };
 
-#ifdef HAVE_MINIZIP
+#ifdef HAVE_LIBZIP
 #define READS_PT2 true
 #else
 #define READS_PT2 false

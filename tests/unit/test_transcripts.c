@@ -56,7 +56,7 @@ static void replay(const char *folder, const char *page, struct buffer *actual) 
 /* A page that uses the sample models needs the readers of their formats. */
 static bool needs_a_missing_reader(const char *page) {
     bool is_missing = false;
-#ifndef HAVE_MINIZIP
+#ifndef HAVE_LIBZIP
     is_missing |= strstr(page, ".pt2") != NULL;
 #endif
 #ifndef HAVE_NANOPB
@@ -73,7 +73,7 @@ static void page_shows_what_its_commands_print(void **state) {
     assert_int_equal(read_file(path, DYNSHAPE_MAX_DOCUMENT_BYTES, &page), DYNSHAPE_OK);
     if (needs_a_missing_reader(buffer_text(&page))) {
         buffer_free(&page);
-        print_message("This page needs minizip or nanopb, which the build lacks.\n");
+        print_message("This page needs libzip or nanopb, which the build lacks.\n");
         skip();
     }
     assert_non_null(mkdtemp(folder));
