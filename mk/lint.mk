@@ -1,7 +1,7 @@
 # Static checks on the project's own code.
 .PHONY: lint lint-format lint-tidy lint-warnings lint-python lint-layers
 
-C_SOURCES := $(wildcard src/*/*.c tests/*/*.c examples/*.c bench/*.c)
+C_SOURCES := $(wildcard src/*/*.c tests/*/*.c tests/release/*/*.c examples/*.c bench/*.c)
 C_HEADERS := $(wildcard include/*/*.h src/*/*.h tests/*/*.h bench/*.h)
 
 lint: lint-format lint-tidy lint-warnings lint-python lint-layers

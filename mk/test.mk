@@ -1,5 +1,5 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-minimal tables manual
+.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-minimal test-release tables manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -65,6 +65,9 @@ test-install:
 test-torch: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/torch
 	$(call in_env,torch-2.9) $(PYTEST) tests/torch tests/onnx
+
+test-release: all
+	$(call in_env,torch-2.14) $(PYTEST) tests/release
 
 test-runtimes: all
 	$(call in_env,runtimes) $(PYTEST) tests/runtimes

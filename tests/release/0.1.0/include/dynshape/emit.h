@@ -1,0 +1,47 @@
+/* Carrying a spec to PyTorch and to deployment tools. */
+#ifndef DYNSHAPE_EMIT_H
+#define DYNSHAPE_EMIT_H
+
+#include <dynshape/inputs.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum dynshape_target {
+    DYNSHAPE_TARGET_TORCH = 0,       /* a spec that PyTorch's loader takes */
+    DYNSHAPE_TARGET_PYTHON = 1,      /* source that defines dynamic_shapes */
+    DYNSHAPE_TARGET_TRTEXEC = 2,     /* three flags, quoted for a POSIX shell */
+    DYNSHAPE_TARGET_ONNXRUNTIME = 3, /* options of its TensorRT provider, as JSON */
+    DYNSHAPE_TARGET_OPENVINO = 4,    /* the value of ovc --input */
+    DYNSHAPE_TARGET_DYNAMIC_AXES = 5 /* for torch.onnx, as JSON */
+} dynshape_target;
+
+/* The size of a root dim that a TensorRT profile is tuned for. */
+typedef struct dynshape_opt_size {
+    const char *dim;
+    int64_t size;
+} dynshape_opt_size;
+
+/* Start from {sizeof(dynshape_emit_options)}; later releases may add fields. */
+typedef struct dynshape_emit_options {
+    size_t size;
+    const dynshape_inputs *example; /* gives names, opt sizes and unrecorded sizes, or NULL */
+    const dynshape_opt_size *opt_sizes;
+    size_t opt_size_count;
+    const char *const *names; /* one for each tensor in order, in place of its joined path */
+    size_t name_count;
+} dynshape_emit_options;
+
+/* Writes the spec in the target's form, with a final newline. `options` may be NULL.
+ * DYNSHAPE_INVALID if the target cannot express the spec, or an option or the example does not fit
+ * it. Each constraint that the target drops draws a lossy-conversion warning. */
+DYNSHAPE_API dynshape_status dynshape_emit(const dynshape_spec *spec, dynshape_target target,
+                                           const dynshape_emit_options *options,
+                                           dynshape_findings *findings, char **text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
