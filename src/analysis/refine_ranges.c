@@ -1,5 +1,4 @@
-/* The ranges of the roots that the equations among the fixes have left. */
-#include "analysis/refine_solve.h"
+#include "analysis/refine_ranges.h"
 
 /* Narrows a root so that `value` is at least `min`, which is not negative. */
 static void require_min(struct relation value, int64_t min, const struct fix *fix) {

@@ -2,26 +2,11 @@
  * another, as in union-find. Ranges are settled afterwards, on the roots that remain. */
 #include "analysis/refine_solve.h"
 
+#include "analysis/refine_ranges.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
 enum { MOST_SUGGESTIONS = 16 }; /* each looks at every dim */
-
-void refuse_fix(struct refinement *refinement, const struct fix *fix, const char *cause) {
-    report(refinement->reporter, RULE_BAD_FIX, fix->place, "the fix %s %s", quote(fix->text).text,
-           cause);
-    report_help(refinement->reporter, "pass the log of one export, made with this spec");
-}
-
-bool relation_scale(struct relation *value, int64_t a, int64_t b) {
-    struct relation scaled = *value;
-    if (!multiply_int64(value->a, a, &scaled.a) || !multiply_int64(value->b, a, &scaled.b) ||
-        !add_int64(scaled.b, b, &scaled.b) || scaled.b == INT64_MIN) {
-        return false;
-    }
-    *value = scaled;
-    return true;
-}
 
 static struct refined_dim *add_dim(struct refinement *refinement, const char *name,
                                    dynshape_range range) {
@@ -29,10 +14,6 @@ static struct refined_dim *add_dim(struct refinement *refinement, const char *na
     *dim = (struct refined_dim){.name = name, .value = {dim, 1, 0}, .range = range};
     map_add(&refinement->names, refinement->arena, name, dim);
     return dim;
-}
-
-struct refined_dim *dim_of_side(const struct refinement *refinement, const struct fix_side *side) {
-    return side->name ? map_get(&refinement->names, side->name) : NULL;
 }
 
 static void declare_dims(struct refinement *refinement) {
@@ -76,40 +57,6 @@ static bool check_name(struct refinement *refinement, const struct fix *fix,
         report_help(reporter, "the log is from another spec, or this one is refined already");
     }
     return false;
-}
-
-/* Rewrites the value of `dim`, and of all on the way, in terms of a root. */
-static bool shorten_chain(struct refinement *refinement, struct refined_dim *dim) {
-    size_t count = 0;
-    for (; dim && !is_root(dim); dim = dim->value.dim) {
-        refinement->chain[count++] = dim;
-    }
-    while (count) {
-        struct refined_dim *link = refinement->chain[--count];
-        if (link->value.dim) {
-            struct relation value = link->value.dim->value;
-            if (!relation_scale(&value, link->value.a, link->value.b)) {
-                refuse_fix(refinement, link->fix, "overflows 64 bits together with the others");
-                return false;
-            }
-            link->value = value;
-        }
-    }
-    return true;
-}
-
-bool resolve_side(struct refinement *refinement, const struct fix *fix, const struct fix_side *side,
-                  struct relation *value) {
-    struct refined_dim *dim = dim_of_side(refinement, side);
-    if (!shorten_chain(refinement, dim)) {
-        return false;
-    }
-    *value = dim ? dim->value : (struct relation){0};
-    if (!relation_scale(value, side->a, side->b)) {
-        refuse_fix(refinement, fix, "overflows 64 bits together with the others");
-        return false;
-    }
-    return true;
 }
 
 /* Solves `side` = `other` for the root of `side`, if that can be done in whole numbers. */
