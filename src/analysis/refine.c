@@ -17,7 +17,7 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     struct rewriter *rewriter = context;
     struct reporter *reporter = rewriter->refinement->reporter;
     const dynshape_axis *axis = &node->axes[index];
-    const struct fix *fix = NULL;
+    const struct torch_suggestion *suggestion = NULL;
     int64_t constant = axis_has_form(axis) ? axis->form.constant : 0;
     size_t written = 0;
     bool fits = true;
@@ -26,17 +26,17 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
         const struct refined_dim *dim = &rewriter->refinement->dims[axis->form.terms[i].dim];
         struct relation term = dim->value;
         fits &= relation_scale(&term, axis->form.terms[i].coefficient, constant);
-        constant = term.b;
-        fix = dim->fix ? dim->fix : fix;
+        constant = term.offset;
+        suggestion = dim->changed_by ? dim->changed_by : suggestion;
         if (term.dim) {
-            affine_write_term(&rewriter->text, written++, term.a, term.dim->name);
+            affine_write_term(&rewriter->text, written++, term.scale, term.dim->name);
         }
     }
-    if (!fix || reporter->errors) {
+    if (!suggestion || reporter->errors) {
         builder_copy_axis(builder, axis);
     } else if (!fits || (!written && constant < 0)) {
-        report(reporter, RULE_BAD_FIX, fix->place, "the fix %s makes %s, which is %s, %s",
-               quote(fix->text).text, axis_path(node, index).text, plain(axis->text).text,
+        report(reporter, RULE_BAD_FIX, suggestion->place, "the fix %s makes %s, which is %s, %s",
+               quote(suggestion->text).text, axis_path(node, index).text, plain(axis->text).text,
                fits ? "negative" : "overflow 64 bits");
         report_help(reporter, "pass the log of one export, made with this spec");
     } else {
@@ -45,7 +45,7 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     buffer_truncate(&rewriter->text, 0);
 }
 
-/* The new spec has no file to point into, so its faults are laid on the fixes as a whole. */
+/* The new spec has no file to point into, so its faults are laid on the suggestions as a whole. */
 static dynshape_status finish(const struct refinement *refinement, dynshape_builder *builder,
                               dynshape_spec **refined) {
     dynshape_findings *faults = NULL;
@@ -53,7 +53,7 @@ static dynshape_status finish(const struct refinement *refinement, dynshape_buil
     const dynshape_status status =
         builder_finish_derived(builder, refinement->spec->source.name, faults, refined);
     for (size_t i = 0; status == DYNSHAPE_INVALID && i < dynshape_findings_count(faults); i++) {
-        report(refinement->reporter, RULE_BAD_FIX, refinement->fixes.items[0].place,
+        report(refinement->reporter, RULE_BAD_FIX, refinement->suggestions.items[0].place,
                "these fixes make the spec unsound: %s", dynshape_findings_get(faults, i)->message);
         report_help(refinement->reporter, "narrow the ranges in the spec, and export again");
     }
@@ -94,11 +94,11 @@ static void describe_old_dim(struct buffer *out, const struct refined_dim *dim, 
     if (is_root(dim)) {
         buffer_string(out, is_kept ? range_text(dim->range).text : "dropped, as no axis uses it");
     } else if (value.dim) {
-        affine_write_term(out, 0, value.a, plain(value.dim->name).text);
-        affine_write_constant(out, 1, value.b);
+        affine_write_term(out, 0, value.scale, plain(value.dim->name).text);
+        affine_write_constant(out, 1, value.offset);
     } else {
         buffer_string(out, "fixed at ");
-        buffer_integer(out, value.b);
+        buffer_integer(out, value.offset);
     }
     buffer_char(out, '\n');
 }
@@ -141,9 +141,9 @@ dynshape_status dynshape_refine(const dynshape_spec *spec, const char *log, size
     dynshape_status status = DYNSHAPE_OK;
 
     if (source_open(&reporter, &arena, log ? log : "", length, MAX_LOG_BYTES)) {
-        refinement.fixes = read_fixes(&reporter, &arena);
+        refinement.suggestions = read_suggestions(&reporter, &arena);
     }
-    if (!reporter.errors && !reporter.out_of_memory && solve_fixes(&refinement)) {
+    if (!reporter.errors && !reporter.out_of_memory && solve_suggestions(&refinement)) {
         status = build(&refinement, &result);
     }
     reporter.out_of_memory |= arena.failed;

@@ -1,4 +1,4 @@
-/* The ranges of the roots that the equations among the fixes have left. */
+/* The ranges of the roots that the equations among the suggestions have left. */
 #ifndef ANALYSIS_REFINE_RANGES_H
 #define ANALYSIS_REFINE_RANGES_H
 

@@ -1,12 +1,12 @@
-/* Fixes are equations, so their order does not matter: each replaces one root by a multiple of
- * another, as in union-find. Ranges are settled afterwards, on the roots that remain. */
+/* Suggestions are equations, so their order does not matter: each replaces one root by a multiple
+ * of another, as in union-find. Ranges are settled afterwards, on the roots that remain. */
 #include "analysis/refine_solve.h"
 
 #include "analysis/refine_ranges.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
-enum { MOST_SUGGESTIONS = 16 }; /* each looks at every dim */
+enum { MOST_SPELLING_SEARCHES = 16 }; /* each looks at every dim */
 
 static struct refined_dim *add_dim(struct refinement *refinement, const char *name,
                                    dynshape_range range) {
@@ -21,35 +21,36 @@ static void declare_dims(struct refinement *refinement) {
     for (size_t i = 0; i < spec->dim_count; i++) {
         add_dim(refinement, spec->dims[i].name, dynshape_dim_range(spec, i));
     }
-    for (size_t i = 0; i < refinement->fixes.count; i++) {
-        const struct fix *fix = &refinement->fixes.items[i];
-        if (fix->is_range && !dim_of_side(refinement, &fix->left)) {
-            add_dim(refinement, fix->left.name, (dynshape_range){0, DYNSHAPE_UNBOUNDED})->is_new =
-                true;
+    for (size_t i = 0; i < refinement->suggestions.count; i++) {
+        const struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
+        if (suggestion->is_range && !dim_of_side(refinement, &suggestion->left)) {
+            add_dim(refinement, suggestion->left.name, (dynshape_range){0, DYNSHAPE_UNBOUNDED})
+                ->is_new = true;
         }
     }
-    for (size_t i = 0; i < refinement->fixes.count; i++) {
-        struct refined_dim *dim = dim_of_side(refinement, &refinement->fixes.items[i].right);
+    for (size_t i = 0; i < refinement->suggestions.count; i++) {
+        struct refined_dim *dim = dim_of_side(refinement, &refinement->suggestions.items[i].right);
         if (dim) {
-            dim->is_needed = true;
+            dim->is_built_on = true;
         }
     }
 }
 
-/* A Dim(...) of a new name is a new root only if another fix builds on it. */
-static bool check_name(struct refinement *refinement, const struct fix *fix,
-                       const struct fix_side *side) {
+/* A Dim(...) of a new name is a new root only if another suggestion builds on it. */
+static bool check_name(struct refinement *refinement, const struct torch_suggestion *suggestion,
+                       const struct suggestion_side *side) {
     const struct refined_dim *dim = dim_of_side(refinement, side);
-    if (!side->name || (dim && (!dim->is_new || dim->is_needed))) {
+    if (!side->name || (dim && (!dim->is_new || dim->is_built_on))) {
         return true;
     }
     struct reporter *reporter = refinement->reporter;
     struct suggestion near = suggest_for(side->name, strlen(side->name));
-    for (size_t i = 0; reporter->errors < MOST_SUGGESTIONS && i < refinement->spec->dim_count;
+    for (size_t i = 0; reporter->errors < MOST_SPELLING_SEARCHES && i < refinement->spec->dim_count;
          i++) {
         suggest_consider(&near, refinement->spec->dims[i].name);
     }
-    report(reporter, RULE_BAD_FIX, fix->place, "the spec has no dim %s", quote(side->name).text);
+    report(reporter, RULE_BAD_FIX, suggestion->place, "the spec has no dim %s",
+           quote(side->name).text);
     if (near.best) {
         report_help(reporter, "it has %s; was the export made with another spec?",
                     quote(near.best).text);
@@ -60,57 +61,63 @@ static bool check_name(struct refinement *refinement, const struct fix *fix,
 }
 
 /* Solves `side` = `other` for the root of `side`, if that can be done in whole numbers. */
-static bool eliminate(const struct fix *fix, struct relation side, struct relation other) {
-    if (!side.dim || !relation_scale(&other, 1, -side.b) || other.a % side.a || other.b % side.a) {
+static bool solve_for_root(const struct torch_suggestion *suggestion, struct relation side,
+                           struct relation other) {
+    if (!side.dim || !relation_scale(&other, 1, -side.offset) || other.scale % side.scale ||
+        other.offset % side.scale) {
         return false;
     }
-    side.dim->value = (struct relation){other.dim, other.a / side.a, other.b / side.a};
-    side.dim->fix = fix;
+    side.dim->value =
+        (struct relation){other.dim, other.scale / side.scale, other.offset / side.scale};
+    side.dim->changed_by = suggestion;
     return true;
 }
 
-static void warn_if_specialized(struct refinement *refinement, const struct fix *fix) {
-    struct refined_dim *dim = dim_of_side(refinement, &fix->left);
-    if (!fix->right.name && shorten_chain(refinement, dim) && !dim->value.dim &&
-        (dim->value.b == 0 || dim->value.b == 1)) {
-        report(refinement->reporter, RULE_SPECIALIZING_FIX, fix->place,
+static void warn_if_pinned_at_0_or_1(struct refinement *refinement,
+                                     const struct torch_suggestion *suggestion) {
+    struct refined_dim *dim = dim_of_side(refinement, &suggestion->left);
+    if (!suggestion->right.name && shorten_chain(refinement, dim) && !dim->value.dim &&
+        (dim->value.offset == 0 || dim->value.offset == 1)) {
+        report(refinement->reporter, RULE_SPECIALIZING_FIX, suggestion->place,
                "this pins %s at %d, which may be only its size in the example",
-               quote(dim->name).text, (int)dim->value.b);
+               quote(dim->name).text, (int)dim->value.offset);
         report_help(
             refinement->reporter,
             "to keep it dynamic, export the old spec with an example where it is 2 or more");
     }
 }
 
-static void apply_equation(struct refinement *refinement, const struct fix *fix) {
+static void apply_equation(struct refinement *refinement,
+                           const struct torch_suggestion *suggestion) {
     struct relation left;
     struct relation right;
-    if (!resolve_side(refinement, fix, &fix->left, &left) ||
-        !resolve_side(refinement, fix, &fix->right, &right)) {
+    if (!resolve_side(refinement, suggestion, &suggestion->left, &left) ||
+        !resolve_side(refinement, suggestion, &suggestion->right, &right)) {
         return;
     }
-    if (right.dim == dim_of_side(refinement, &fix->left)) {
-        refuse_fix(refinement, fix, "closes a cycle: it defines a dim by itself");
+    if (right.dim == dim_of_side(refinement, &suggestion->left)) {
+        refuse_suggestion(refinement, suggestion, "closes a cycle: it defines a dim by itself");
     } else if (left.dim == right.dim) {
-        if (left.a != right.a || left.b != right.b) {
-            refuse_fix(refinement, fix, "contradicts an earlier one");
+        if (left.scale != right.scale || left.offset != right.offset) {
+            refuse_suggestion(refinement, suggestion, "contradicts an earlier one");
         }
-    } else if (eliminate(fix, left, right) || eliminate(fix, right, left)) {
-        warn_if_specialized(refinement, fix);
+    } else if (solve_for_root(suggestion, left, right) || solve_for_root(suggestion, right, left)) {
+        warn_if_pinned_at_0_or_1(refinement, suggestion);
     } else {
-        refuse_fix(refinement, fix, "does not make one dim a whole size or a multiple of another");
+        refuse_suggestion(refinement, suggestion,
+                          "does not make one dim a whole size or a multiple of another");
     }
 }
 
 static void shorten_all_chains(struct refinement *refinement) {
-    for (size_t i = 0; i < refinement->dim_count && is_well(refinement); i++) {
+    for (size_t i = 0; i < refinement->dim_count && has_no_fault(refinement); i++) {
         shorten_chain(refinement, &refinement->dims[i]);
     }
 }
 
-bool solve_fixes(struct refinement *refinement) {
+bool solve_suggestions(struct refinement *refinement) {
     /* Both count things in memory, so the sum fits. */
-    const size_t most = refinement->spec->dim_count + refinement->fixes.count;
+    const size_t most = refinement->spec->dim_count + refinement->suggestions.count;
     refinement->dims = ARENA_ARRAY(refinement->arena, struct refined_dim, most);
     refinement->chain = ARENA_ARRAY(refinement->arena, struct refined_dim *, most);
     if (!refinement->dims || !refinement->chain ||
@@ -118,19 +125,19 @@ bool solve_fixes(struct refinement *refinement) {
         return false;
     }
     declare_dims(refinement);
-    for (size_t i = 0; i < refinement->fixes.count; i++) {
-        const struct fix *fix = &refinement->fixes.items[i];
-        if (check_name(refinement, fix, &fix->left)) {
-            check_name(refinement, fix, &fix->right);
+    for (size_t i = 0; i < refinement->suggestions.count; i++) {
+        const struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
+        if (check_name(refinement, suggestion, &suggestion->left)) {
+            check_name(refinement, suggestion, &suggestion->right);
         }
     }
-    for (size_t i = 0; i < refinement->fixes.count && is_well(refinement); i++) {
-        if (!refinement->fixes.items[i].is_range) {
-            apply_equation(refinement, &refinement->fixes.items[i]);
+    for (size_t i = 0; i < refinement->suggestions.count && has_no_fault(refinement); i++) {
+        if (!refinement->suggestions.items[i].is_range) {
+            apply_equation(refinement, &refinement->suggestions.items[i]);
         }
     }
     shorten_all_chains(refinement);
     settle_ranges(refinement);
     shorten_all_chains(refinement);
-    return is_well(refinement);
+    return has_no_fault(refinement);
 }

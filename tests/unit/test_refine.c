@@ -5,7 +5,7 @@
 
 #include <dynshape/refine.h>
 
-#define FIXES "Suggested fixes:\n  "
+#define HEADING "Suggested fixes:\n  "
 #define AND "\n  "
 #define ONE(min, max) SPEC("[['n']]", DIM("n", min, max, ""))
 #define PAIR SPEC("[['a'], ['b']]", DIM("a", 0, 64, "") "," DIM("b", 0, 99, ""))
@@ -34,36 +34,36 @@ static void assert_refines(const char *spec, const char *log, const char *rules,
     outcome_free(&outcome);
 }
 
-static void fixes_are_applied(void **state) {
+static void suggestions_are_applied(void **state) {
     (void)state;
     static const char *const cases[][3] = {
-        {ONE(1, 64), FIXES "n = 8", SIZES("[8]")},
-        {ONE(1, 64), FIXES "n = Dim('n', min=4, max=100)", ONE(4, 100)},
-        {ONE(1, 64), FIXES "n = Dim('n', max=9)", ONE(1, 9)},
-        {ONE(1, null), FIXES "n = Dim('n', min=4)", ONE(4, null)},
-        {ONE(1, 64), FIXES "n = Dim('n')", ONE(1, 64)},
-        {ONE(1, 64), FIXES "n = Dim('n', min=64)", SIZES("[64]")},
-        {ONE(1, 64), FIXES "n = Dim('n', max=9)\n" FIXES "n = Dim('n', max=20)", ONE(1, 9)},
-        {ONE(0, null), FIXES "_n = Dim('_n', min=1, max=oo)" AND "n = 4*_n",
+        {ONE(1, 64), HEADING "n = 8", SIZES("[8]")},
+        {ONE(1, 64), HEADING "n = Dim('n', min=4, max=100)", ONE(4, 100)},
+        {ONE(1, 64), HEADING "n = Dim('n', max=9)", ONE(1, 9)},
+        {ONE(1, null), HEADING "n = Dim('n', min=4)", ONE(4, null)},
+        {ONE(1, 64), HEADING "n = Dim('n')", ONE(1, 64)},
+        {ONE(1, 64), HEADING "n = Dim('n', min=64)", SIZES("[64]")},
+        {ONE(1, 64), HEADING "n = Dim('n', max=9)\n" HEADING "n = Dim('n', max=20)", ONE(1, 9)},
+        {ONE(0, null), HEADING "_n = Dim('_n', min=1, max=oo)" AND "n = 4*_n",
          SPEC("[['4*_n']]", DIM("_n", 1, null, "'4*_n'"))},
-        {ONE(6, 64), FIXES "n = 4*_n - 1" AND "_n = Dim('_n')",
+        {ONE(6, 64), HEADING "n = 4*_n - 1" AND "_n = Dim('_n')",
          SPEC("[['4*_n - 1']]", DIM("_n", 2, 16, "'4*_n - 1'"))},
-        {PAIR, FIXES "b = a + 1" AND "a = 2*_a" AND "_a = Dim('_a', min=1, max=5)",
+        {PAIR, HEADING "b = a + 1" AND "a = 2*_a" AND "_a = Dim('_a', min=1, max=5)",
          SPEC("[['2*_a'], ['2*_a + 1']]", DIM("_a", 1, 5, "'2*_a', '2*_a + 1'"))},
-        {PAIR, FIXES "b = a - 3", SPEC("[['a'], ['a - 3']]", DIM("a", 3, 64, "'a - 3'"))},
-        {PAIR, FIXES "b = a + 1" AND "b = 8", SIZES("[7], [8]")},
-        {PAIR, FIXES "b = 2*a" AND "b = Dim('b', min=3, max=999)",
+        {PAIR, HEADING "b = a - 3", SPEC("[['a'], ['a - 3']]", DIM("a", 3, 64, "'a - 3'"))},
+        {PAIR, HEADING "b = a + 1" AND "b = 8", SIZES("[7], [8]")},
+        {PAIR, HEADING "b = 2*a" AND "b = Dim('b', min=3, max=999)",
          SPEC("[['a'], ['2*a']]", DIM("a", 2, 64, "'2*a'"))},
-        {DOUBLED, FIXES "k = 4", SIZES("[6, 4]")},
-        {DOUBLED, FIXES "2*k - 2 = 6", SIZES("[6, 4]")},
-        {DOUBLED, FIXES "2*k - 2 = Dim('2*k - 2', min=3, max=11)",
+        {DOUBLED, HEADING "k = 4", SIZES("[6, 4]")},
+        {DOUBLED, HEADING "2*k - 2 = 6", SIZES("[6, 4]")},
+        {DOUBLED, HEADING "2*k - 2 = Dim('2*k - 2', min=3, max=11)",
          SPEC("[['2*k - 2', 'k']]", DIM("k", 3, 6, "'2*k - 2'"))},
-        {SUM, FIXES "s = 2", SPEC("[['p', 2, 'p + 2']]", DIM("p", 0, 64, "'p + 2'"))},
-        {SUM, FIXES "p = s + 1",
+        {SUM, HEADING "s = 2", SPEC("[['p', 2, 'p + 2']]", DIM("p", 0, 64, "'p + 2'"))},
+        {SUM, HEADING "p = s + 1",
          SPEC("[['s + 1', 's', '2*s + 1']]", DIM("s", 1, 8, "'2*s + 1', 's + 1'"))},
         {"{'$schema': 's', 'dynamic_shapes': {'x': ['n', '_DimHint.AUTO(max=4)', null], 'i': "
          "'_DimHint.DYNAMIC'}, 'dims': {" DIM("n", 0, 9, "") "," DIM("spare", 0, 9, "") "}}",
-         FIXES "n = 8",
+         HEADING "n = 8",
          "{'$schema': 's', 'dynamic_shapes': {'x': [8, '_DimHint.AUTO(max=4)', null], 'i': "
          "'_DimHint.DYNAMIC'}, 'dims': {}}"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
@@ -71,7 +71,7 @@ static void fixes_are_applied(void **state) {
     }
 }
 
-static void fixes_are_found_in_any_log(void **state) {
+static void suggestions_are_found_in_any_log(void **state) {
     (void)state;
     static const char *const logs[] = {
         "Suggested fixes:\na = 3\nb = 4",
@@ -81,9 +81,9 @@ static void fixes_are_found_in_any_log(void **state) {
         "Suggested fixes:\r\r\n  a = 3\r\r\n  b = 4\r\r\n\r\r\n  c = 5",
         "#9 1.5 Suggested fixes:\n#9 1.5   a = 3\n#9 1.6   b = 4\n#9 ERROR",
         "# rank = 0 Suggested fixes:\n# rank = 0   a = 3\n# rank = 0   b = 4",
-        FIXES "# so that c = 5" AND "a = 3  # 2 <= a" AND "b = 4",
-        FIXES "a = 3" AND "b = 4\n\nagain\n" FIXES "a = 3" AND "b = 4",
-        "split(\"Suggested fixes:\")\n  c = 5\n" FIXES "a = 3\n\xFF\n" FIXES "b = 4"};
+        HEADING "# so that c = 5" AND "a = 3  # 2 <= a" AND "b = 4",
+        HEADING "a = 3" AND "b = 4\n\nagain\n" HEADING "a = 3" AND "b = 4",
+        "split(\"Suggested fixes:\")\n  c = 5\n" HEADING "a = 3\n\xFF\n" HEADING "b = 4"};
     for (size_t i = 0; i < LENGTH_OF(logs); i++) {
         assert_refines(PAIR, logs[i], "", SIZES("[3], [4]"));
     }
@@ -91,7 +91,7 @@ static void fixes_are_found_in_any_log(void **state) {
 
 static void utf16_is_read_without_a_warning(void **state) {
     (void)state;
-    static const char log[] = FIXES "n = 8\r\n";
+    static const char log[] = HEADING "n = 8\r\n";
     char wide[2 * sizeof log] = "\xFF\xFE";
     for (size_t i = 0; log[i]; i++) {
         wide[2 + 2 * i] = log[i];
@@ -104,39 +104,39 @@ static void utf16_is_read_without_a_warning(void **state) {
 
 static void pinning_at_0_or_1_warns_once(void **state) {
     (void)state;
-    assert_refines(ONE(1, 64), FIXES "n = 1\n" FIXES "n = 1", "specializing-fix", SIZES("[1]"));
-    assert_refines(ONE(1, 64), FIXES "n = 0", "specializing-fix", SIZES("[0]"));
+    assert_refines(ONE(1, 64), HEADING "n = 1\n" HEADING "n = 1", "specializing-fix", SIZES("[1]"));
+    assert_refines(ONE(1, 64), HEADING "n = 0", "specializing-fix", SIZES("[0]"));
 }
 
-static void bad_fixes_are_refused_at_their_line(void **state) {
+static void bad_suggestions_are_refused_at_their_line(void **state) {
     (void)state;
     static const struct {
         const char *spec;
         const char *log;
         size_t line;
     } cases[] = {{PAIR, "", 0},
-                 {PAIR, FIXES "none", 0},
-                 {PAIR, FIXES "a = 3" AND "c = 4", 3},
-                 {PAIR, FIXES "a = 2*c", 2},
-                 {PAIR, FIXES "c = Dim('c', max=4)", 2},
-                 {PAIR, FIXES "a = Dim('b', max=4)", 2},
-                 {PAIR, FIXES "a = Dim('a', ma", 2},
-                 {PAIR, FIXES "a = 3" AND "b =", 3},
-                 {PAIR, FIXES "a = -3", 2},
-                 {PAIR, FIXES "a = b//2", 2},
-                 {PAIR, FIXES "a = print(1)", 2},
-                 {PAIR, FIXES "a + b = 4", 2},
-                 {PAIR, FIXES "a = 99999999999999999999", 2},
-                 {PAIR, FIXES "a = 3" AND "a = 4", 3},
-                 {PAIR, FIXES "a = 3" AND "a = Dim('a', min=4)", 3},
-                 {PAIR, FIXES "a = Dim('a', min=65)", 2},
-                 {PAIR, FIXES "a = a + 1", 2},
-                 {PAIR, FIXES "a = b" AND "b = a", 3},
-                 {PAIR, FIXES "b = 4611686018427387904*a", 2},
-                 {PAIR, FIXES "b = 4611686018427387904*a" AND "a = 2", 2},
-                 {DOUBLED, FIXES "2*k - 2 = 7", 2},
-                 {DOUBLED, FIXES "k = 9223372036854775807", 2},
-                 {PAIR, FIXES "b = a - 5" AND "a = 2", 2}};
+                 {PAIR, HEADING "none", 0},
+                 {PAIR, HEADING "a = 3" AND "c = 4", 3},
+                 {PAIR, HEADING "a = 2*c", 2},
+                 {PAIR, HEADING "c = Dim('c', max=4)", 2},
+                 {PAIR, HEADING "a = Dim('b', max=4)", 2},
+                 {PAIR, HEADING "a = Dim('a', ma", 2},
+                 {PAIR, HEADING "a = 3" AND "b =", 3},
+                 {PAIR, HEADING "a = -3", 2},
+                 {PAIR, HEADING "a = b//2", 2},
+                 {PAIR, HEADING "a = print(1)", 2},
+                 {PAIR, HEADING "a + b = 4", 2},
+                 {PAIR, HEADING "a = 99999999999999999999", 2},
+                 {PAIR, HEADING "a = 3" AND "a = 4", 3},
+                 {PAIR, HEADING "a = 3" AND "a = Dim('a', min=4)", 3},
+                 {PAIR, HEADING "a = Dim('a', min=65)", 2},
+                 {PAIR, HEADING "a = a + 1", 2},
+                 {PAIR, HEADING "a = b" AND "b = a", 3},
+                 {PAIR, HEADING "b = 4611686018427387904*a", 2},
+                 {PAIR, HEADING "b = 4611686018427387904*a" AND "a = 2", 2},
+                 {DOUBLED, HEADING "2*k - 2 = 7", 2},
+                 {DOUBLED, HEADING "k = 9223372036854775807", 2},
+                 {PAIR, HEADING "b = a - 5" AND "a = 2", 2}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         struct outcome outcome = refine_bytes(cases[i].spec, cases[i].log, strlen(cases[i].log));
         assert_outcome(&outcome, "bad-fix", cases[i].log);
@@ -146,7 +146,7 @@ static void bad_fixes_are_refused_at_their_line(void **state) {
     }
 }
 
-static void the_order_of_fixes_does_not_matter(void **state) {
+static void the_order_of_suggestions_does_not_matter(void **state) {
     (void)state;
     struct prng prng = {1};
     for (int round = 0; round < 200; round++) {
@@ -183,7 +183,8 @@ static void the_order_of_fixes_does_not_matter(void **state) {
 
 static void a_damaged_log_gives_a_spec_or_an_error(void **state) {
     (void)state;
-    static const char whole[] = FIXES "_s = Dim('_s', min=1, max=4)" AND "s = 2*_s" AND "p = s - 1";
+    static const char whole[] =
+        HEADING "_s = Dim('_s', min=1, max=4)" AND "s = 2*_s" AND "p = s - 1";
     static const char bytes[] = "\0\033[ \r\n#=+-*,')09ps\xFF";
     struct prng prng = {2};
     for (int round = 0; round < 5000; round++) {
@@ -200,7 +201,7 @@ static void a_damaged_log_gives_a_spec_or_an_error(void **state) {
 
 static void only_the_spec_and_the_result_are_required(void **state) {
     (void)state;
-    static const char log[] = FIXES "n = 8";
+    static const char log[] = HEADING "n = 8";
     dynshape_spec *spec = spec_or_fail(ONE(1, 64));
     dynshape_spec *refined = NULL;
     assert_int_equal(dynshape_refine(NULL, "", 0, NULL, NULL, &refined, NULL), DYNSHAPE_MISUSE);
@@ -215,12 +216,12 @@ static void only_the_spec_and_the_result_are_required(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(fixes_are_applied),
-                                       cmocka_unit_test(fixes_are_found_in_any_log),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(suggestions_are_applied),
+                                       cmocka_unit_test(suggestions_are_found_in_any_log),
                                        cmocka_unit_test(utf16_is_read_without_a_warning),
                                        cmocka_unit_test(pinning_at_0_or_1_warns_once),
-                                       cmocka_unit_test(bad_fixes_are_refused_at_their_line),
-                                       cmocka_unit_test(the_order_of_fixes_does_not_matter),
+                                       cmocka_unit_test(bad_suggestions_are_refused_at_their_line),
+                                       cmocka_unit_test(the_order_of_suggestions_does_not_matter),
                                        cmocka_unit_test(a_damaged_log_gives_a_spec_or_an_error),
                                        cmocka_unit_test(only_the_spec_and_the_result_are_required)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "analysis/fix_log.h"
+#include "analysis/suggestion_log.h"
 
 #include "base/map.h"
 #include "base/quote.h"
@@ -11,21 +11,22 @@
 #define COMMENT "# "
 
 /* A line's prefix cannot be matched as text, since a timestamp changes. What stays the same in a
- * block is the indentation of the fixes, and how often the prefix holds the marks we look for. */
+ * block is the indentation of the suggestions, and how often the prefix holds the marks we look
+ * for. */
 struct block {
     bool is_open;
     bool is_double_spaced; /* as CR CR LF reads */
     size_t lines;
     size_t equals_in_prefix;
     size_t comments_in_prefix;
-    bool has_fix;
+    bool has_suggestion;
     size_t indent;
 };
 
 struct log_reader {
     struct reporter *reporter;
     struct arena *arena;
-    struct fix_list fixes;
+    struct suggestion_list suggestions;
     struct map seen;
     struct block block;
     size_t line_start; /* of the raw line, in the source */
@@ -112,18 +113,18 @@ static size_t left_side_start(const char *line, size_t end) {
     return start;
 }
 
-static bool parse_side(struct arena *arena, const char *text, struct fix_side *side) {
-    if (parse_integer(text, &side->b)) {
-        return side->b >= 0;
+static bool parse_side(struct arena *arena, const char *text, struct suggestion_side *side) {
+    if (parse_integer(text, &side->offset)) {
+        return side->offset >= 0;
     }
     struct expression parsed;
     expression_parse(&parsed, text);
     if (!expression_is_sound(&parsed) || parsed.name_count != 1) {
         return false;
     }
-    *side =
-        (struct fix_side){arena_copy(arena, text + parsed.names[0].start, parsed.names[0].length),
-                          parsed.terms[0].coefficient, parsed.constant};
+    *side = (struct suggestion_side){
+        arena_copy(arena, text + parsed.names[0].start, parsed.names[0].length),
+        parsed.terms[0].coefficient, parsed.constant};
     return true;
 }
 
@@ -138,56 +139,60 @@ static bool take_bound(const char **cursor, int64_t *bound, bool may_be_infinite
 }
 
 /* `cursor` is just past "Dim(". */
-static bool parse_range(const char *cursor, const char *left, struct fix *fix) {
+static bool parse_range(const char *cursor, const char *left, struct torch_suggestion *suggestion) {
     skip_spaces(&cursor);
     const char *mark = *cursor == '"' ? "\"" : "'";
     bool is_read = take(&cursor, mark) && take(&cursor, left) && take(&cursor, mark);
     while (is_read && take_token(&cursor, ",")) {
         is_read = take_token(&cursor, "min")
-                      ? take_bound(&cursor, &fix->min, false)
-                      : take(&cursor, "max") && take_bound(&cursor, &fix->max, true);
+                      ? take_bound(&cursor, &suggestion->min, false)
+                      : take(&cursor, "max") && take_bound(&cursor, &suggestion->max, true);
     }
     return is_read && take_token(&cursor, ")") && !*cursor;
 }
 
-static bool parse_fix(struct arena *arena, struct fix *fix, size_t left_length) {
-    const char *left = arena_copy(arena, fix->text, left_length);
-    const char *right = fix->text + left_length;
-    if (!left || !parse_side(arena, left, &fix->left) || !fix->left.name || !take(&right, EQUALS)) {
+static bool parse_suggestion(struct arena *arena, struct torch_suggestion *suggestion,
+                             size_t left_length) {
+    const char *left = arena_copy(arena, suggestion->text, left_length);
+    const char *right = suggestion->text + left_length;
+    if (!left || !parse_side(arena, left, &suggestion->left) || !suggestion->left.name ||
+        !take(&right, EQUALS)) {
         return false;
     }
-    fix->is_range = take_token(&right, "Dim(");
-    return fix->is_range ? parse_range(right, left, fix) : parse_side(arena, right, &fix->right);
+    suggestion->is_range = take_token(&right, "Dim(");
+    return suggestion->is_range ? parse_range(right, left, suggestion)
+                                : parse_side(arena, right, &suggestion->right);
 }
 
-/* The fix runs from `start` to the end of the line. */
-static void add_fix(struct log_reader *reader, size_t start, size_t left_length) {
+/* The suggestion runs from `start` to the end of the line. */
+static void add_suggestion(struct log_reader *reader, size_t start, size_t left_length) {
     const char *text = reader->line.bytes + start;
     if (map_get(&reader->seen, text)) {
         return;
     }
     const size_t offset = source_offset(reader, start);
     const size_t end = source_offset(reader, reader->line.length - 1) + 1;
-    struct fix fix = {.text = arena_string(reader->arena, text),
-                      .place = at_bytes(offset, end - offset),
-                      .min = BOUND_OMITTED,
-                      .max = BOUND_OMITTED};
-    if (!fix.text) {
+    struct torch_suggestion suggestion = {.text = arena_string(reader->arena, text),
+                                          .place = at_bytes(offset, end - offset),
+                                          .min = BOUND_OMITTED,
+                                          .max = BOUND_OMITTED};
+    if (!suggestion.text) {
         return;
     }
-    map_add(&reader->seen, reader->arena, fix.text, fix.text);
-    if (!parse_fix(reader->arena, &fix, left_length)) {
-        report(reader->reporter, RULE_BAD_FIX, fix.place, "cannot read the fix %s",
+    map_add(&reader->seen, reader->arena, suggestion.text, suggestion.text);
+    if (!parse_suggestion(reader->arena, &suggestion, left_length)) {
+        report(reader->reporter, RULE_BAD_FIX, suggestion.place, "cannot read the fix %s",
                quote(text).text);
         report_help(reader->reporter, "a fix is like n = 8, n = 2*m + 1 or n = Dim('n', min=4, "
                                       "max=100); check that the log was not cut or wrapped");
         return;
     }
-    struct fix_list *fixes = &reader->fixes;
-    struct fix *items = arena_grow(reader->arena, fixes->items, fixes->count, sizeof fix);
+    struct suggestion_list *suggestions = &reader->suggestions;
+    struct torch_suggestion *items =
+        arena_grow(reader->arena, suggestions->items, suggestions->count, sizeof suggestion);
     if (items) {
-        fixes->items = items;
-        items[fixes->count++] = fix;
+        suggestions->items = items;
+        items[suggestions->count++] = suggestion;
     }
 }
 
@@ -214,15 +219,15 @@ static bool read_block_line(struct log_reader *reader) {
     while (indent < start && is_blank(line[start - indent - 1])) {
         indent++;
     }
-    if (start == left_end || (block->has_fix && indent != block->indent)) {
+    if (start == left_end || (block->has_suggestion && indent != block->indent)) {
         return false;
     }
-    block->has_fix = true;
+    block->has_suggestion = true;
     block->indent = indent;
     if (comment) {
         trim_end(&reader->line, (size_t)(comment - line));
     }
-    add_fix(reader, start, left_end - start);
+    add_suggestion(reader, start, left_end - start);
     return true;
 }
 
@@ -238,7 +243,7 @@ static void read_line(struct log_reader *reader) {
     }
 }
 
-struct fix_list read_fixes(struct reporter *reporter, struct arena *arena) {
+struct suggestion_list read_suggestions(struct reporter *reporter, struct arena *arena) {
     struct log_reader reader = {.reporter = reporter, .arena = arena};
     const char *text = reporter->source.text;
     const size_t length = reporter->source.length;
@@ -253,10 +258,10 @@ struct fix_list read_fixes(struct reporter *reporter, struct arena *arena) {
     }
     reporter->out_of_memory |= reader.line.failed || arena->failed;
     buffer_free(&reader.line);
-    if (!reader.fixes.count && !reporter->errors) {
+    if (!reader.suggestions.count && !reporter->errors) {
         report(reporter, RULE_BAD_FIX, at_origin(0), "the log has no suggested fixes");
         report_help(reporter, "look for \"" HEADING "\" in the export's standard error; PyTorch "
                               "suggests none for a guard that a Dim cannot express");
     }
-    return reader.fixes;
+    return reader.suggestions;
 }
