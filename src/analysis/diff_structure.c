@@ -9,7 +9,7 @@ static struct quoted describe(const dynshape_node *node) {
 
 static void add_replacement(struct differ *differ, dynshape_verdict verdict,
                             const dynshape_node *old, const dynshape_node *new) {
-    add_change(differ, verdict, old, "%s was %s and is now %s", node_path(old).text,
+    add_change(differ, verdict, old, "%s was %s and is now %s", node_name(old).text,
                describe(old).text, describe(new).text);
 }
 
@@ -39,14 +39,14 @@ static void compare_dicts(struct differ *differ, const dynshape_node *old,
             least_index = partner->index;
             compare_structure(differ, child, partner);
         } else {
-            add_change(differ, witness_break(differ), child, "%s is gone", node_path(child).text);
+            add_change(differ, witness_break(differ), child, "%s is gone", node_name(child).text);
         }
     }
     for (size_t i = 0; i < new->count; i++) {
         const dynshape_node *child = new->children[i];
         if (!find_child(&in_old, child->name, i)) {
             add_change(differ, witness_break(differ), child, "%s is new, and must be given",
-                       node_path(child).text);
+                       node_name(child).text);
         }
     }
     if (is_reordered && !old->parent) {
@@ -59,7 +59,7 @@ static void compare_by_position(struct differ *differ, const dynshape_node *old,
                                 const dynshape_node *new) {
     if (old->count != new->count) {
         add_change(differ, witness_break(differ), old, "%s had %zu %s%s and now has %zu",
-                   node_path(old).text, old->count, old->parent ? "item" : "argument",
+                   node_name(old).text, old->count, old->parent ? "item" : "argument",
                    plural(old->count), new->count);
         return;
     }
@@ -75,6 +75,34 @@ static bool is_change_of_null(const dynshape_node *old, const dynshape_node *new
            (old->kind == DYNSHAPE_NODE_TENSOR && tensor_is_all_null(old) && fits_as_list(old, new));
 }
 
+/* Among hints and nulls alone, a null is not only an axis: it also takes any item of a list. A
+ * tensor that is the same axis by axis can therefore take less, or more. */
+static void compare_list_readings(struct differ *differ, const dynshape_node *old,
+                                  const dynshape_node *new) {
+    const bool was_list = tensor_is_all_hints(old);
+    const bool is_list = tensor_is_all_hints(new);
+    bool loses = false;
+    bool gains = false;
+    for (size_t i = 0; i < old->count; i++) {
+        const dynshape_axis *before = &old->axes[i];
+        const dynshape_axis *after = &new->axes[i];
+        const bool took_any = was_list && before->kind == DYNSHAPE_AXIS_NULL;
+        const bool takes_any = is_list && after->kind == DYNSHAPE_AXIS_NULL;
+        /* Any other change to or from a null is listed with its axis. */
+        loses |= took_any && !takes_any && axis_is_static(after);
+        gains |= takes_any && !took_any && axis_is_static(before);
+    }
+    if (loses) {
+        add_change(differ, DYNSHAPE_UNDECIDED, old,
+                   "%s no longer takes a list with tensors in the place of its nulls",
+                   node_name(old).text);
+    } else if (gains) {
+        add_change(differ, DYNSHAPE_COMPATIBLE, old,
+                   "%s now also takes a list with tensors in the place of its nulls",
+                   node_name(old).text);
+    }
+}
+
 void compare_structure(struct differ *differ, const dynshape_node *old, const dynshape_node *new) {
     if (old->kind == DYNSHAPE_NODE_DICT && new->kind == DYNSHAPE_NODE_DICT) {
         compare_dicts(differ, old, new);
@@ -83,6 +111,9 @@ void compare_structure(struct differ *differ, const dynshape_node *old, const dy
         compare_by_position(differ, old, new);
     } else if (old->kind == new->kind && old->count == new->count) {
         share_axes(differ, old, new);
+        if (old->kind == DYNSHAPE_NODE_TENSOR) {
+            compare_list_readings(differ, old, new);
+        }
     } else {
         add_replacement(differ,
                         is_change_of_null(old, new) ? DYNSHAPE_UNDECIDED : witness_break(differ),

@@ -79,7 +79,7 @@ void node_write_path(struct buffer *out, const dynshape_node *node) {
     }
 }
 
-struct quoted node_path(const dynshape_node *node) {
+static struct quoted escaped_path(const dynshape_node *node, bool in_quotes) {
     if (!node->parent) {
         return plain("the top level");
     }
@@ -87,15 +87,24 @@ struct quoted node_path(const dynshape_node *node) {
     char bytes[2 * QUOTE_BYTES] = "";
     struct buffer path = {.bytes = bytes, .capacity = sizeof bytes};
     write_path(&path, node, QUOTE_BYTES);
-    return path.length ? plain(bytes) : quote("");
+    return in_quotes || !path.length ? quote(bytes) : plain(bytes);
+}
+
+struct quoted node_path(const dynshape_node *node) {
+    return escaped_path(node, false);
+}
+
+struct quoted node_name(const dynshape_node *node) {
+    return escaped_path(node, true);
 }
 
 struct quoted axis_path(const dynshape_node *node, size_t axis) {
-    struct quoted path = node_path(node);
-    if (node->kind != DYNSHAPE_NODE_INTEGER) {
-        const size_t length = strlen(path.text);
-        (void)snprintf(path.text + length, sizeof path.text - length, " axis %zu", axis);
+    if (node->kind == DYNSHAPE_NODE_INTEGER) {
+        return node_name(node);
     }
+    struct quoted path = node_path(node);
+    const size_t length = strlen(path.text);
+    (void)snprintf(path.text + length, sizeof path.text - length, " axis %zu", axis);
     return path;
 }
 
@@ -106,6 +115,11 @@ struct quoted node_description(const dynshape_node *node) {
     }
     if (node->kind == DYNSHAPE_NODE_DICT) {
         (void)snprintf(result.text, sizeof result.text, "an object with %zu key%s", node->count,
+                       plural(node->count));
+    } else if (node->count == 0) {
+        return plain(node->parent ? "an empty list (or a 0-d tensor)" : "an empty list");
+    } else if (node->kind == DYNSHAPE_NODE_TENSOR && tensor_is_all_null(node)) {
+        (void)snprintf(result.text, sizeof result.text, "a list of %zu null%s", node->count,
                        plural(node->count));
     } else {
         (void)snprintf(result.text, sizeof result.text, "%s %zu",

@@ -93,10 +93,14 @@ bool is_axis_key(const char *key);
 struct place at_node(struct reporter *reporter, const dynshape_node *node);
 struct place at_axis(struct reporter *reporter, const dynshape_node *node, size_t axis);
 
-/* As people say them: "kv[0]", "cache.key", "args[1]"; "mask axis 1", or "k" for an integer. */
+/* As people say them: "kv[0]", "cache.key", "args[1]"; "mask axis 1". */
 void node_write_path(struct buffer *out, const dynshape_node *node);
 struct quoted node_path(const dynshape_node *node);
 struct quoted axis_path(const dynshape_node *node, size_t axis);
+
+/* The path in quotes, for where it stands by itself in a sentence and could be read as a word. An
+ * integer's axis_path is this too. */
+struct quoted node_name(const dynshape_node *node);
 
 /* "a tensor of rank 2", "a list of 3" and so on. */
 struct quoted node_description(const dynshape_node *node);

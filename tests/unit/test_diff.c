@@ -1,5 +1,6 @@
 #include "support/small_spec.h"
 #include "support/specs.h"
+#include "support/strbuf.h"
 #include "support/unit.h"
 
 #include <stdio.h>
@@ -57,6 +58,7 @@ static void these_are_compatible(void **state) {
         {SPEC("[['4*n']]", DIM("n", 0, null, "'4*n'")), SPEC("[['n']]", N(0, 9223372036854775804))},
         {SPEC("[['_DimHint.DYNAMIC(min=2, max=8)']]", ""), SPEC("[['n']]", N(1, 8))},
         {SPEC("[[3, null]]", ""), SPEC("[[3, " STATIC "]]", "")},
+        {SPEC("[[" STATIC ", " STATIC "]]", ""), SPEC("[[null, null]]", "")},
         {SPEC("[[3], [4]]", ""), SPEC("{'x': [3], 'y': [4]}", "")},
         {SPEC("[{'a': [3], 'b': [4]}]", ""), SPEC("[{'b': [4], 'a': [3]}]", "")}};
     assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_COMPATIBLE, false);
@@ -72,6 +74,10 @@ static void these_are_undecided(void **state) {
         {SPEC("[[3]]", ""), SPEC("[null]", "")},
         {SPEC("null", ""), SPEC("[[3]]", "")},
         {SPEC("[[null, null]]", ""), SPEC("[[[3], [4]]]", "")},
+        {SPEC("[[null, null]]", ""), SPEC("[[" STATIC ", " STATIC "]]", "")},
+        {SPEC("[[null, null]]", ""), SPEC("[[null, " STATIC "]]", "")},
+        {SPEC("[{'kv': [[null], [null]]}]", ""), SPEC("[{'kv': [[null], [" STATIC "]]}]", "")},
+        {SPEC("[[" DYNAMIC ", null]]", ""), SPEC("[['n', null]]", N(0, null))},
         {SPEC("[[[3], [4]]]", ""), SPEC("[[null, null]]", "")},
         {SPEC("{'x': [3], 'y': [4]}", ""), SPEC("{'y': [4], 'x': [3]}", "")}};
     assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_UNDECIDED, false);
@@ -89,6 +95,10 @@ static void these_break_with_a_counterexample(void **state) {
         {SPEC("[[3, " AUTO "], null]", ""), SPEC("[[3], null]", "")},
         {SPEC("[" DYNAMIC "]", ""), SPEC("[[" DYNAMIC "]]", "")},
         {SPEC("[[3]]", ""), SPEC("[[3], [3]]", "")},
+        {SPEC("[[null, null]]", ""), SPEC("[[null]]", "")},
+        {SPEC("[[null]]", ""), SPEC("[[]]", "")},
+        {SPEC("[[null]]", ""), SPEC("[{'0': null}]", "")},
+        {SPEC("[[[3], [4]]]", ""), SPEC("[[null, " STATIC "]]", "")},
         {SPEC("[[[3]]]", ""), SPEC("[{'0': [3]}]", "")},
         {SPEC("{'x': [3]}", ""), SPEC("{'y': [3]}", "")}};
     assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_BREAKING, true);
@@ -148,12 +158,89 @@ static void they_agree_next_to_the_largest_size(void **state) {
     hold_against_enumeration(INT64_MAX - 20);
 }
 
+/* Every argument that has up to two of these items, or is one of the first `bare` by itself. */
+static size_t write_arguments(const char *const *items, size_t count, size_t bare,
+                              struct strbuf *arguments) {
+    size_t written = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i < bare) {
+            strbuf_printf(&arguments[written++], "[%s]", items[i]);
+        }
+        strbuf_printf(&arguments[written++], "[[%s]]", items[i]);
+        for (size_t j = 0; j < count; j++) {
+            strbuf_printf(&arguments[written++], "[[%s, %s]]", items[i], items[j]);
+        }
+    }
+    return written;
+}
+
+enum { MOST_ARGUMENTS = 100 };
+
+struct judged_spec {
+    dynshape_spec *spec; /* NULL if the tree is unsound */
+    bool accepts[MOST_ARGUMENTS];
+};
+
+static void hold_against_check(const struct judged_spec *old, const struct judged_spec *new,
+                               const char *label, size_t *verdicts) {
+    dynshape_difference *difference = NULL;
+    assert_int_equal(dynshape_diff(old->spec, new->spec, &difference), DYNSHAPE_OK);
+    const dynshape_verdict verdict = dynshape_difference_verdict(difference);
+    dynshape_difference_free(difference);
+    assert_diff(old->spec, new->spec, verdict, verdict == DYNSHAPE_BREAKING, label);
+    for (size_t i = 0; verdict == DYNSHAPE_COMPATIBLE && i < MOST_ARGUMENTS; i++) {
+        REQUIRE(!old->accepts[i] || new->accepts[i], "%s loses inputs %zu", label, i);
+    }
+    verdicts[verdict]++;
+}
+
+static void no_change_of_structure_that_loses_inputs_is_compatible(void **state) {
+    (void)state;
+    static const char *const in_specs[] = {"null",   STATIC,         AUTO,  "[]", "{}",
+                                           "[null]", "[" STATIC "]", "[3]", "3"};
+    static const char *const in_inputs[] = {"null", "3", "4", "[]", "{}", "[3]", "[[3]]", "[null]"};
+    struct strbuf trees[MOST_ARGUMENTS] = {0};
+    struct strbuf inputs[MOST_ARGUMENTS] = {0};
+    struct judged_spec specs[MOST_ARGUMENTS] = {0};
+    const size_t tree_count = write_arguments(in_specs, LENGTH_OF(in_specs), 5, trees);
+    const size_t input_count = write_arguments(in_inputs, LENGTH_OF(in_inputs), 5, inputs);
+    for (size_t i = 0; i < tree_count; i++) {
+        struct strbuf text = {0};
+        strbuf_printf(&text, SPEC("%s", ""), trees[i].bytes);
+        const struct outcome outcome = outcome_of(text.bytes);
+        specs[i].spec = outcome.spec;
+        for (size_t j = 0; outcome.spec && j < input_count; j++) {
+            specs[i].accepts[j] = check_json(outcome.spec, inputs[j].bytes) == DYNSHAPE_OK;
+        }
+        dynshape_findings_free(outcome.findings);
+        free(text.bytes);
+    }
+    size_t verdicts[3] = {0};
+    for (size_t i = 0; i < tree_count; i++) {
+        for (size_t j = 0; specs[i].spec && j < tree_count; j++) {
+            char label[160];
+            (void)snprintf(label, sizeof label, "%s to %s", trees[i].bytes, trees[j].bytes);
+            if (specs[j].spec) {
+                hold_against_check(&specs[i], &specs[j], label, verdicts);
+            }
+        }
+    }
+    assert_true(verdicts[0] > 50 && verdicts[1] > 50 && verdicts[2] > 50);
+    for (size_t i = 0; i < MOST_ARGUMENTS; i++) {
+        dynshape_spec_free(specs[i].spec);
+        free(trees[i].bytes);
+        free(inputs[i].bytes);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(these_are_compatible),
-                                       cmocka_unit_test(these_are_undecided),
-                                       cmocka_unit_test(these_break_with_a_counterexample),
-                                       cmocka_unit_test(becoming_static_breaks_without_one),
-                                       cmocka_unit_test(verdicts_agree_with_enumeration),
-                                       cmocka_unit_test(they_agree_next_to_the_largest_size)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(these_are_compatible),
+        cmocka_unit_test(these_are_undecided),
+        cmocka_unit_test(these_break_with_a_counterexample),
+        cmocka_unit_test(becoming_static_breaks_without_one),
+        cmocka_unit_test(no_change_of_structure_that_loses_inputs_is_compatible),
+        cmocka_unit_test(verdicts_agree_with_enumeration),
+        cmocka_unit_test(they_agree_next_to_the_largest_size)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
