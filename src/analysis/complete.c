@@ -13,6 +13,7 @@ struct completer {
     struct arena scratch;
     struct reporter on_draft;
     struct reporter on_example;
+    struct pairing pairing;
 };
 
 static bool is_null(const dynshape_node *node) {
@@ -45,7 +46,7 @@ static void place_entry(struct completer *completer, const dynshape_node *entry,
     int64_t axis = 0;
     if (!parse_integer(entry->name, &axis) || axis >= rank || axis < -rank) {
         report(reporter, RULE_RANK_MISMATCH, at_key(at_node(reporter, entry)),
-               "%s has no axis %s: its rank in the example is %zu", node_path(tensor).text,
+               "%s has no axis %s: its rank in the example is %zu", node_name(tensor).text,
                plain(entry->name).text, tensor->count);
         report_help(reporter, "axes count from 0, or from -1 at the end");
         return;
@@ -86,10 +87,15 @@ static void complete_tensor(struct completer *completer, const dynshape_node *dr
     } else if (can_be_axis_map(draft)) {
         add_mapped_axes(completer, draft, tensor);
     } else if (draft->kind != DYNSHAPE_NODE_TENSOR) {
-        report_wrong_kind(&completer->on_example, draft, tensor);
+        report_wrong_kind(&completer->pairing, draft, tensor);
+    } else if (draft->count != tensor->count && tensor->count == 0) {
+        report(&completer->on_draft, RULE_RANK_MISMATCH, at_node(&completer->on_draft, draft),
+               "%s is %s here, but %s in the example", node_name(tensor).text,
+               node_description(draft).text, node_description(tensor).text);
+        report_help(&completer->on_draft, "give its shape in the example, or write [] here");
     } else if (draft->count != tensor->count) {
         report(&completer->on_draft, RULE_RANK_MISMATCH, at_node(&completer->on_draft, draft),
-               "%s has rank %zu here, but rank %zu in the example", node_path(tensor).text,
+               "%s has rank %zu here, but rank %zu in the example", node_name(tensor).text,
                draft->count, tensor->count);
         report_help(&completer->on_draft, "list every axis, with null for a fixed one, or map only "
                                           "the dynamic ones, as in {\"0\": \"batch\"}");
@@ -131,9 +137,8 @@ static void complete_scalar_list(struct completer *completer, const dynshape_nod
 
 static void complete_container(struct completer *completer, const dynshape_node *draft,
                                const dynshape_node *example, const char *name) {
-    const struct pairing pairing = {&completer->on_example, &completer->scratch, true};
     const dynshape_node **partners =
-        is_null(draft) ? NULL : pair_children(&pairing, draft, example);
+        is_null(draft) ? NULL : pair_children(&completer->pairing, draft, example);
     if (!is_null(draft) && !partners) {
         return;
     }
@@ -166,7 +171,7 @@ static void complete_node(struct completer *completer, const dynshape_node *draf
     } else if (draft->kind == DYNSHAPE_NODE_TENSOR && fits_as_list(draft, example)) {
         complete_scalar_list(completer, draft, example, name);
     } else {
-        report_wrong_kind(&completer->on_example, draft, example);
+        report_wrong_kind(&completer->pairing, draft, example);
     }
 }
 
@@ -179,6 +184,7 @@ static dynshape_status complete(const dynshape_spec *draft, const dynshape_input
     }
     reporter_start(&completer.on_draft, findings, draft->source);
     reporter_start(&completer.on_example, findings, example->source);
+    completer.pairing = (struct pairing){&completer.on_example, &completer.scratch, true};
     builder_copy_dims(completer.builder, draft);
     /* PyTorch writes a null tree back as it is. */
     if (!completer.is_torch_exact || !is_null(draft->tree)) {

@@ -66,7 +66,7 @@ static void match_node(struct matcher *matcher, const dynshape_node *expected,
     } else if (expected->kind == given->kind) {
         give(matcher, expected, given);
     } else if (expected->kind != DYNSHAPE_NODE_INTEGER || given->kind != DYNSHAPE_NODE_NULL) {
-        report_wrong_kind(matcher->pairing.reporter, expected, given);
+        report_wrong_kind(&matcher->pairing, expected, given);
     }
 }
 
@@ -80,7 +80,7 @@ struct argument *match_inputs(const dynshape_spec *spec, const dynshape_node *in
     if (matcher.unchecked) {
         report(reporter, RULE_UNCHECKED_AXIS, at_node(reporter, matcher.unchecked),
                "the spec has a hint or a null for %s, so the model may still refuse its sizes",
-               node_path(matcher.unchecked).text);
+               node_name(matcher.unchecked).text);
         report_help(reporter, "put a size or a dim on every axis to have it checked in full");
     }
     return scratch->failed ? NULL : matcher.arguments;

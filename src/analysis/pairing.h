@@ -7,7 +7,7 @@
 struct pairing {
     struct reporter *reporter; /* on the inputs */
     struct arena *scratch;
-    bool takes_extra_keys; /* as a draft does, which may leave arguments out */
+    bool is_draft; /* which may leave arguments out */
 };
 
 /* Returns, for each child of `given`, its partner in `expected` or NULL. Reports what has no
@@ -15,7 +15,7 @@ struct pairing {
 const dynshape_node **pair_children(const struct pairing *pairing, const dynshape_node *expected,
                                     const dynshape_node *given);
 
-void report_wrong_kind(struct reporter *reporter, const dynshape_node *expected,
+void report_wrong_kind(const struct pairing *pairing, const dynshape_node *expected,
                        const dynshape_node *given);
 
 #endif

@@ -6,6 +6,15 @@
 struct binding {
     const dynshape_node *leaf; /* of the axis that gave the value; NULL while there is none */
     size_t axis;
+    bool is_called_specialized;
+};
+
+/* One axis of the spec, and the size that was given for it. */
+struct meeting {
+    const dynshape_node *leaf;
+    size_t index;
+    const dynshape_axis *axis;
+    int64_t size;
 };
 
 struct solver {
@@ -16,14 +25,8 @@ struct solver {
     struct binding *bindings;
     int64_t *values;
     struct buffer text;
-};
-
-/* One axis of the spec, and the size that was given for it. */
-struct meeting {
-    const dynshape_node *leaf;
-    size_t index;
-    const dynshape_axis *axis;
-    int64_t size;
+    struct meeting small_hint; /* the first hint that a tracing example gives 0 or 1 */
+    size_t small_hint_count;
 };
 
 /* Without a document, a finding points at the spec's node and has no position. */
@@ -74,8 +77,8 @@ static bool check_range(struct solver *solver, const struct meeting *meeting) {
         return true;
     }
     buffer_format(begin_message(solver, meeting), ", but %s is at %s %" PRId64,
-                  plain(meeting->axis->text).text, is_low ? "least" : "most",
-                  is_low ? range.min : range.max);
+                  axis_has_form(meeting->axis) ? plain(meeting->axis->text).text : "by its hint it",
+                  is_low ? "least" : "most", is_low ? range.min : range.max);
     send_message(solver, RULE_OUT_OF_RANGE, meeting);
     report_help(solver->reporter, "the axis takes %s", range_text(range).text);
     return false;
@@ -99,19 +102,41 @@ static void report_between_sizes(struct solver *solver, const struct meeting *me
     report_help(solver->reporter, "pad or crop the input");
 }
 
+#define SPECIALIZED_REASON "; PyTorch fixes a dynamic size that is 0 or 1 in the example"
+
+/* Once for a root, however many axes use it. `value` is that of the expression `name`. */
 static void warn_if_specialized(struct solver *solver, const struct meeting *meeting,
-                                const char *root, int64_t value) {
-    if (!solver->is_tracing || value > 1 || value < 0) {
+                                const char *name, int64_t value) {
+    struct binding *binding = &solver->bindings[meeting->axis->form.terms[0].dim];
+    if (!solver->is_tracing || value > 1 || value < 0 || binding->is_called_specialized) {
         return;
     }
+    binding->is_called_specialized = true;
     struct buffer *message = begin_message(solver, meeting);
     if (value != meeting->size) {
-        buffer_format(message, ", which makes %s = %" PRId64, plain(root).text, value);
+        buffer_format(message, ", which makes %s = %" PRId64, plain(name).text, value);
     }
-    buffer_string(message, "; PyTorch fixes a dynamic size that is 0 or 1 in the example");
+    buffer_string(message, SPECIALIZED_REASON);
     send_message(solver, RULE_SPECIALIZED_EXAMPLE, meeting);
     report_help(solver->reporter, "trace with an example in which %s is 2 or more",
-                plain(root).text);
+                quote(name).text);
+}
+
+/* One warning for all, as a batch of 1 is on every tensor of a cache. */
+static void warn_of_small_hints(struct solver *solver) {
+    if (!solver->small_hint_count) {
+        return;
+    }
+    const size_t others = solver->small_hint_count - 1;
+    struct buffer *message = begin_message(solver, &solver->small_hint);
+    if (others) {
+        buffer_format(message, ", and %zu more %s 0 or 1", others,
+                      others == 1 ? "axis with a hint is" : "axes with a hint are");
+    }
+    buffer_string(message, SPECIALIZED_REASON);
+    send_message(solver, RULE_SPECIALIZED_EXAMPLE, &solver->small_hint);
+    report_help(solver->reporter, "trace with an example in which %s is 2 or more",
+                others ? "each of them" : "this axis");
 }
 
 static void bind(struct solver *solver, const struct meeting *meeting) {
@@ -119,7 +144,7 @@ static void bind(struct solver *solver, const struct meeting *meeting) {
     const size_t dim = form->terms[0].dim;
     const char *root = solver->spec->dims[dim].name;
     struct affine_solution solution;
-    solver->bindings[dim] = (struct binding){meeting->leaf, meeting->index};
+    solver->bindings[dim] = (struct binding){meeting->leaf, meeting->index, false};
     if (!check_range(solver, meeting)) {
         return;
     }
@@ -184,8 +209,9 @@ static void meet(struct solver *solver, const struct meeting *meeting) {
     const dynshape_axis *axis = meeting->axis;
     if (!axis_has_form(axis)) {
         if (check_range(solver, meeting) && axis_is_open_hint(axis) &&
-            meeting->leaf->kind == DYNSHAPE_NODE_TENSOR) {
-            warn_if_specialized(solver, meeting, "this axis", meeting->size);
+            meeting->leaf->kind == DYNSHAPE_NODE_TENSOR && solver->is_tracing &&
+            meeting->size <= 1 && solver->small_hint_count++ == 0) {
+            solver->small_hint = *meeting;
         }
     } else if (axis->form.count == 1 && !solver->bindings[axis->form.terms[0].dim].leaf) {
         bind(solver, meeting);
@@ -196,9 +222,17 @@ static void meet(struct solver *solver, const struct meeting *meeting) {
 
 static void report_rank(struct solver *solver, const dynshape_node *leaf) {
     const size_t rank = solver->arguments[leaf->slot].shape.rank;
-    report(solver->reporter, RULE_RANK_MISMATCH, at_argument(solver, leaf),
-           "%s has rank %zu, but the spec gives it rank %zu",
-           node_path(named_node(solver, leaf)).text, rank, leaf->count);
+    const dynshape_node *given = solver->arguments[leaf->slot].node;
+    const struct quoted name = node_name(named_node(solver, leaf));
+    const struct place place = at_argument(solver, leaf);
+    /* In a document, [] and an array of nulls may be lists, which have no rank. */
+    if (given && (rank == 0 || tensor_is_all_null(leaf))) {
+        report(solver->reporter, RULE_RANK_MISMATCH, place, "%s is %s, but the spec has %s",
+               name.text, node_description(given).text, node_description(leaf).text);
+    } else {
+        report(solver->reporter, RULE_RANK_MISMATCH, place,
+               "%s has rank %zu, but the spec gives it rank %zu", name.text, rank, leaf->count);
+    }
     buffer_truncate(&solver->text, 0);
     for (size_t i = 0; i < leaf->count && solver->text.length < QUOTE_BYTES; i++) {
         buffer_string(&solver->text, i ? ", " : "");
@@ -208,7 +242,7 @@ static void report_rank(struct solver *solver, const dynshape_node *leaf) {
             buffer_integer(&solver->text, leaf->axes[i].form.constant);
         }
     }
-    report_help(solver->reporter, "its shape is [%s]", plain(buffer_text(&solver->text)).text);
+    report_help(solver->reporter, "in the spec it is [%s]", plain(buffer_text(&solver->text)).text);
 }
 
 /* Sums wait for a second pass, since the axes that bind their roots may come after them. */
@@ -247,6 +281,7 @@ void solve_arguments(const dynshape_spec *spec, const struct argument *arguments
         }
         meet_all(&solver, false);
         meet_all(&solver, true);
+        warn_of_small_hints(&solver);
     }
     reporter->out_of_memory |= scratch.failed || solver.text.failed;
     buffer_free(&solver.text);

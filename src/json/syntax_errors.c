@@ -157,7 +157,7 @@ const char *report_bad_value(struct reporter *reporter, const char *at) {
                               "and a shape as [...]");
     } else if (is_letter(*at) || *at == '_') {
         report(reporter, RULE_JSON_SYNTAX, place, "expected a value, found the bare word %s",
-               plain_span(at, length).text);
+               quote_span(at, length).text);
         report_help(reporter, "a string takes double quotes: %s", quote_span(at, length).text);
     } else {
         report_unexpected(reporter, at, "a value");

@@ -123,7 +123,7 @@ static void validate_axis_map(struct validator *validator, dynshape_node *map) {
     map->is_axis_map = validator->outline->kind == OUTLINE_DRAFT;
     if (!map->is_axis_map) {
         report(reporter, RULE_AXIS_MAP, at_node(reporter, map),
-               "%s maps axis numbers to dims, as only a draft may", node_path(map).text);
+               "%s maps axis numbers to dims, as only a draft may", node_name(map).text);
         report_help(reporter, "list every axis, or complete the draft with `dynshape dump DRAFT "
                               "--inputs EXAMPLE`");
     }
@@ -146,7 +146,7 @@ static void report_misplaced_scalar(struct reporter *reporter, const dynshape_no
         return;
     }
     report(reporter, RULE_BAD_TREE, at_node(reporter, node),
-           "%s is written like an axis, where an argument belongs", node_path(node).text);
+           "%s is written like an axis, where an argument belongs", node_name(node).text);
     report_help(reporter, "a tensor is an array of axes, an integer argument is a hint such as "
                           "\"_DimHint.DYNAMIC\", and any other argument is null");
 }

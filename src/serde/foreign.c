@@ -57,3 +57,25 @@ struct foreign_config find_foreign_config(const json_value *document) {
     search(document, &found);
     return found;
 }
+
+static bool is_inputs_document(const json_value *document) {
+    JSON_FOR_EACH (member, document) {
+        if (is_shape(member) && json_first(member)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *describe_non_spec(const json_value *document) {
+    if (json_get(document, "model_type") || json_get(document, "architectures")) {
+        return "a Hugging Face model config, not a spec";
+    }
+    if (json_get(document, "nbformat")) {
+        return "a notebook, not a spec";
+    }
+    if (json_get(document, "max_batch_size") && json_get(document, "input")) {
+        return "a Triton model config, not a spec";
+    }
+    return is_inputs_document(document) ? "more like inputs than a spec" : "not a spec";
+}

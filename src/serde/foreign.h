@@ -17,6 +17,9 @@ struct foreign_config {
 
 struct foreign_config find_foreign_config(const json_value *document);
 
+/* Completes "this is ...", for an object that has no key of a spec. */
+const char *describe_non_spec(const json_value *document);
+
 struct foreign_file {
     const char *what; /* completes "this is ..." */
     const char *help; /* for someone who gave it in place of a JSON document */

@@ -253,7 +253,8 @@ static bool report_other_format(struct reporter *reporter, const json_value *doc
         report_help(reporter, "`dynshape import` makes a spec from it");
     } else if (!has_any_spec_key(document)) {
         report(reporter, RULE_MISSING_KEY, place,
-               "this is not a spec: it has neither \"" TREE_KEY "\" nor \"dims\"");
+               "this is %s: it has neither \"" TREE_KEY "\" nor \"dims\"",
+               describe_non_spec(document));
         report_help(reporter, "a spec is {\"" TREE_KEY "\": {\"x\": [\"batch\", 3]}, \"dims\": "
                               "{\"batch\": " DIM_EXAMPLE "}}");
     } else {
