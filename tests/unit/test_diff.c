@@ -196,8 +196,8 @@ static void hold_against_check(const struct judged_spec *old, const struct judge
 
 static void no_change_of_structure_that_loses_inputs_is_compatible(void **state) {
     (void)state;
-    static const char *const in_specs[] = {"null",   STATIC,         AUTO,  "[]", "{}",
-                                           "[null]", "[" STATIC "]", "[3]", "3"};
+    static const char *const in_specs[] = {
+        "null", STATIC, AUTO, "[]", "{}", "[null]", "['_DimHint.STATIC']", "[3]", "3"};
     static const char *const in_inputs[] = {"null", "3", "4", "[]", "{}", "[3]", "[[3]]", "[null]"};
     struct strbuf trees[MOST_ARGUMENTS] = {0};
     struct strbuf inputs[MOST_ARGUMENTS] = {0};
