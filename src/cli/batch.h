@@ -14,7 +14,8 @@ struct loaded_file {
 typedef enum exit_code file_handler(struct job *job, struct loaded_file *file, void *context);
 
 /* Calls `handle` for each spec, in a fixed order. A file that cannot be read is reported and stops
- * nothing. Returns the worst exit code; finding no spec at all is trouble. */
-enum exit_code for_each_spec(struct job *job, file_handler *handle, void *context);
+ * nothing. Returns the worst exit code; finding no spec at all is trouble. If the handler
+ * `rewrites` files, those that are not regular are refused unread. */
+enum exit_code for_each_spec(struct job *job, bool rewrites, file_handler *handle, void *context);
 
 #endif

@@ -13,13 +13,14 @@ enum exit_code {
 
 struct option {
     const char *name;       /* without the dashes */
-    const char *value_name; /* NULL for a flag */
+    const char *value_name; /* NULL for a flag; "FILE" for a file, which is then guarded */
     const char *help;
     const char *const *choices; /* NULL, or a list that ends in NULL */
     char letter;
     bool repeats;
 };
 
+struct arguments;
 struct job;
 
 struct command {
@@ -31,6 +32,10 @@ struct command {
     const char *example;
     const struct option *const *options; /* ends in NULL */
     enum exit_code (*run)(struct job *job);
+
+    /* The result may not land in an operand's file, unless one of these says otherwise. */
+    bool reads_no_operand;
+    bool (*renews_first_operand)(const struct arguments *arguments); /* the result is that spec */
 };
 
 struct given_option {

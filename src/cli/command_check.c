@@ -8,14 +8,15 @@
 
 static const char *const formats[] = {"full", "concise", "json", "github", NULL};
 static const struct option format_option = {
-    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the report"};
+    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the report"};
 static const struct option tracing_option = {
     .name = "tracing", .help = "the inputs are an example for torch.export: warn of sizes 0 and 1"};
 
 struct checker {
     struct job *job;
     const dynshape_spec *spec;
-    int64_t *bindings; /* of the latest document */
+    struct given_shapes *given; /* NULL unless the inputs come from --shape */
+    int64_t *bindings;          /* of the latest document */
     size_t documents;
     size_t refused;
 };
@@ -90,7 +91,11 @@ static enum exit_code check_document(struct checker *checker, struct document *d
         write_bindings(checker, true);
         buffer_string(out, "}, \"findings\": [");
     }
-    print_findings(&job->printer, job->findings, document, 1);
+    if (checker->given) {
+        print_shape_findings(job, checker->given);
+    } else {
+        print_findings(&job->printer, job->findings, document);
+    }
     buffer_string(out, as_json ? "]}\n" : "");
     ignore_repeats(job->findings);
     dynshape_findings_clear(job->findings);
@@ -99,14 +104,16 @@ static enum exit_code check_document(struct checker *checker, struct document *d
 
 static enum exit_code check_stream(struct checker *checker, const char *path) {
     struct output *result = &checker->job->result;
-    struct framer framer = {0};
+    struct framer framer = {.verdicts = result};
     struct document document = {.name = document_name(path)};
     enum exit_code code = EXIT_FINE;
+    if (!guard_admits(&checker->job->guard, path)) {
+        return EXIT_TROUBLE;
+    }
     int error = lines_open(&framer.lines, path);
     while (!error && code == EXIT_FINE && next_document(&framer, &document)) {
         code = check_document(checker, &document);
-        /* Someone who follows a live log must not wait for the next line to see this one. */
-        if (!(lines_must_read(&framer.lines) ? output_flush(result) : output_drain(result))) {
+        if (!output_drain(result)) {
             break;
         }
     }
@@ -118,16 +125,18 @@ static enum exit_code check_stream(struct checker *checker, const char *path) {
     }
     return checker->documents || code != EXIT_FINE
                ? code
-               : complain("%s holds no inputs", document_name(path));
+               : complain("%s is empty, so there is nothing to check", document_name(path));
 }
 
 static enum exit_code check_options(struct checker *checker) {
-    struct document document = {.name = "--shape"};
-    enum exit_code code = write_given_shapes(checker->job, checker->spec, &document.bytes);
+    struct given_shapes given = {.document.name = "--shape"};
+    enum exit_code code = write_given_shapes(checker->job, checker->spec, &given);
     if (code == EXIT_FINE) {
-        code = check_document(checker, &document);
+        checker->given = &given;
+        code = check_document(checker, &given.document);
+        checker->given = NULL;
     }
-    document_free(&document);
+    document_free(&given.document);
     return code;
 }
 
@@ -146,8 +155,10 @@ static void write_conclusion(const struct checker *checker) {
 }
 
 static enum exit_code check_all(struct job *job, const dynshape_spec *spec, const char *path) {
-    struct checker checker = {job, spec,
-                              ARENA_ARRAY(&job->arena, int64_t, dynshape_dim_count(spec)), 0, 0};
+    struct checker checker = {.job = job,
+                              .spec = spec,
+                              .bindings =
+                                  ARENA_ARRAY(&job->arena, int64_t, dynshape_dim_count(spec))};
     if (!checker.bindings) {
         return out_of_memory();
     }

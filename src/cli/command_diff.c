@@ -4,7 +4,7 @@
 
 static const char *const formats[] = {"text", "json", NULL};
 static const struct option format_option = {
-    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the report"};
+    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the report"};
 
 static const char *const verdict_names[] = {[DYNSHAPE_COMPATIBLE] = "compatible",
                                             [DYNSHAPE_UNDECIDED] = "undecided",

@@ -8,7 +8,7 @@ enum { TEXT_COLUMNS = 100 };
 
 static const char *const formats[] = {"text", "markdown", "json", NULL};
 static const struct option format_option = {
-    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the layout"};
+    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the output"};
 
 static void write_paragraph(struct buffer *out, const char *text) {
     size_t column = 0;
@@ -140,4 +140,5 @@ const struct command explain_command = {
     .summary = "Say why a rule exists, with a bad and a good example; or list the rules.",
     .example = "explain foreign-symbol",
     .options = (const struct option *const[]){&format_option, &output_option, NULL},
+    .reads_no_operand = true,
     .run = run};

@@ -7,7 +7,7 @@
 static const struct option write_option = {
     .name = "write", .help = "rewrite the files, and the specs under folders"};
 static const struct option check_option = {
-    .name = "check", .help = "list those that --write would change; exit 1 if any"};
+    .name = "check", .help = "list the files that --write would change; exit 1 if any"};
 
 static bool differs_only_in_line_ends(const struct buffer *text, const char *canonical) {
     for (size_t i = 0; i < text->length; i++) {
@@ -48,7 +48,7 @@ static enum exit_code apply(struct job *job, struct loaded_file *file, const cha
 }
 
 static enum exit_code format_file(struct job *job, struct loaded_file *file, void *changed) {
-    print_findings(&job->printer, file->findings, &file->document, 1);
+    print_findings(&job->printer, file->findings, &file->document);
     output_flush(&job->errors);
     char *canonical = NULL;
     enum exit_code code = file->spec ? dump_spec(file->spec, &canonical) : EXIT_FAULTS;
@@ -73,13 +73,19 @@ static enum exit_code run(struct job *job) {
     }
     size_t changed = 0;
     job->has_result = takes_many;
-    const enum exit_code code = for_each_spec(job, format_file, &changed);
+    const enum exit_code code =
+        for_each_spec(job, job_has(job, &write_option), format_file, &changed);
     const size_t files = job->printer.files;
     if (job_has(job, &check_option) && files) {
         buffer_format(&job->result.text, "Checked %zu file%s: %zu to reformat.\n", files,
                       plural(files), changed);
     }
     return code;
+}
+
+static bool prints_spec(const struct arguments *arguments) {
+    return arguments->operand_count == 1 && !option_value(arguments, &check_option) &&
+           (!option_value(arguments, &write_option) || equals(arguments->operands[0], "-"));
 }
 
 const struct command fmt_command = {
@@ -92,4 +98,5 @@ const struct command fmt_command = {
     .options =
         (const struct option *const[]){&write_option, &check_option, &exclude_option,
                                        &only_specs_option, FINDINGS_OPTIONS, &output_option, NULL},
+    .renews_first_operand = prints_spec,
     .run = run};

@@ -5,7 +5,7 @@
 
 static const char *const formats[] = {"full", "concise", "json", "sarif", "github", "junit", NULL};
 static const struct option format_option = {
-    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the report"};
+    .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the report"};
 static const struct option fix_option = {.name = "fix",
                                          .help = "mend what has one right answer, in place"};
 static const struct option diff_option = {
@@ -25,7 +25,7 @@ static void print_file(struct printer *printer, struct document *document,
     if (printer->format->begin_file) {
         printer->format->begin_file(printer, document->name, findings);
     }
-    print_findings(printer, findings, document, 1);
+    print_findings(printer, findings, document);
     if (printer->format->end_file) {
         printer->format->end_file(printer);
     }
@@ -113,10 +113,15 @@ static enum exit_code run(struct job *job) {
     if (printer->format->begin) {
         printer->format->begin(printer);
     }
-    const enum exit_code code = for_each_spec(job, lint_file, NULL);
+    const enum exit_code code = for_each_spec(job, job_has(job, &fix_option), lint_file, NULL);
     printer->had_trouble = code == EXIT_TROUBLE;
     printer->format->end(printer);
     return code;
+}
+
+static bool prints_mended_spec(const struct arguments *arguments) {
+    return option_value(arguments, &fix_option) && arguments->operand_count == 1 &&
+           reads_standard_input(arguments);
 }
 
 const struct command lint_command = {
@@ -129,4 +134,5 @@ const struct command lint_command = {
     .options =
         (const struct option *const[]){&format_option, &fix_option, &diff_option, &exclude_option,
                                        &only_specs_option, FINDINGS_OPTIONS, &output_option, NULL},
+    .renews_first_operand = prints_mended_spec,
     .run = run};

@@ -139,6 +139,11 @@ static enum exit_code run(struct job *job) {
     return code;
 }
 
+static bool always(const struct arguments *arguments) {
+    (void)arguments;
+    return true;
+}
+
 const struct command refine_command = {
     .name = "refine",
     .operands = "SPEC LOG",
@@ -147,4 +152,5 @@ const struct command refine_command = {
     .summary = "Apply the suggested fixes in the log of a failed export.",
     .example = "refine examples/vision.json examples/export.log",
     .options = (const struct option *const[]){FINDINGS_OPTIONS, &output_option, NULL},
+    .renews_first_operand = always,
     .run = run};

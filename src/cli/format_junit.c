@@ -47,11 +47,29 @@ static void begin_file(struct printer *printer, const char *name,
     for (size_t i = 0; i < count; i++) {
         failures += fails(printer, dynshape_findings_get(findings, i));
     }
+    printer->place.count = 0;
     begin_suite(out, name, count ? count : 1, failures, 0);
     if (!count) {
         begin_case(out, name);
         buffer_string(out, " name=\"lint\"/>\n");
     }
+}
+
+/* GitLab shows only one of the cases that share a class and a name. Findings come in file order,
+ * so those at one place follow each other. */
+static void write_case_name(struct printer *printer, const struct shown_finding *shown) {
+    struct buffer *out = &printer->output->text;
+    const dynshape_finding *finding = shown->finding;
+    if (printer->place.line != shown->line || printer->place.column != finding->column) {
+        printer->place.line = shown->line;
+        printer->place.column = finding->column;
+        printer->place.count = 0;
+    }
+    buffer_format(out, " name=\"%s at %zu:%zu", finding->rule->name, shown->line, finding->column);
+    if (++printer->place.count > 1) {
+        buffer_format(out, " (%zu)", printer->place.count);
+    }
+    buffer_char(out, '"');
 }
 
 /* A warning that does not fail the run must not fail the report either. */
@@ -60,8 +78,8 @@ static void write_finding(struct printer *printer, const struct shown_finding *s
     const dynshape_finding *finding = shown->finding;
     const char *element = fails(printer, finding) ? "failure" : "system-out";
     begin_case(out, finding->file);
-    buffer_format(out, " name=\"%s at %zu:%zu\" line=\"%zu\">\n      <%s", finding->rule->name,
-                  shown->line, finding->column, shown->line, element);
+    write_case_name(printer, shown);
+    buffer_format(out, " line=\"%zu\">\n      <%s", shown->line, element);
     if (fails(printer, finding)) {
         write_attribute(out, "type", finding->rule->name);
         write_attribute(out, "message", finding->message);

@@ -3,21 +3,42 @@
 #include "cli/printer.h"
 #include "json/write.h"
 
+#include <stdio.h>
+
+/* GitHub rejects a whole run that has more. */
+enum { MOST_RESULTS = 25000 };
+
+/* SARIF reads "{0}" as a placeholder and "[text](target)" as a link, so braces are doubled, and
+ * brackets that could begin a link are escaped. */
+static void write_text(struct buffer *out, const char *key, const char *text) {
+    struct buffer escaped = {0};
+    const bool has_link = strstr(text, "](") != NULL;
+    for (; *text; text++) {
+        buffer_string(&escaped, has_link && strchr("[]\\", *text) ? "\\" : "");
+        buffer_repeat(&escaped, *text, *text == '{' || *text == '}' ? 2 : 1);
+    }
+    buffer_format(out, "\"%s\": {\"text\": ", key);
+    json_write_string(out, buffer_text(&escaped));
+    buffer_char(out, '}');
+    out->failed |= escaped.failed;
+    buffer_free(&escaped);
+}
+
 static void write_rule(struct buffer *out, const dynshape_rule *rule) {
     buffer_format(out, "    {\"id\": \"%s\", \"defaultConfiguration\": {\"level\": \"%s\"}, ",
                   rule->name, severity_name(rule));
-    buffer_string(out, "\"shortDescription\": {\"text\": ");
-    json_write_string(out, rule->summary);
-    buffer_string(out, "}, \"fullDescription\": {\"text\": ");
-    json_write_string(out, rule->explanation);
-    buffer_format(out, "}, \"help\": {\"text\": \"`dynshape explain %s` shows an example.\"}}",
+    write_text(out, "shortDescription", rule->summary);
+    buffer_string(out, ", ");
+    write_text(out, "fullDescription", rule->explanation);
+    buffer_format(out, ", \"help\": {\"text\": \"`dynshape explain %s` shows an example.\"}}",
                   rule->name);
 }
 
 static void begin(struct printer *printer) {
     struct buffer *out = &printer->output->text;
     buffer_format(out,
-                  "{\"version\": \"2.1.0\", \"runs\": [{\n"
+                  "{\"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", "
+                  "\"version\": \"2.1.0\", \"runs\": [{\n"
                   "  \"tool\": {\"driver\": {\"name\": \"dynshape\", \"version\": \"%s\", "
                   "\"rules\": [\n",
                   dynshape_version());
@@ -42,36 +63,30 @@ static void write_artifact(struct buffer *out, const char *path) {
     buffer_string(out, "\"}");
 }
 
-/* SARIF reads "[text](target)" as a link, so brackets that could begin one are escaped. */
 static void write_message(struct buffer *out, const char *message, const char *help) {
     struct buffer text = {0};
-    struct buffer escaped = {0};
     buffer_format(&text, "%s%s%s", message, help ? "\nhelp: " : "", help ? help : "");
-    const bool has_link = strstr(buffer_text(&text), "](") != NULL;
-    for (const char *at = buffer_text(&text); *at; at++) {
-        buffer_string(&escaped, has_link && strchr("[]\\", *at) ? "\\" : "");
-        buffer_char(&escaped, *at);
-    }
-    buffer_string(out, "\"message\": {\"text\": ");
-    json_write_string(out, buffer_text(&escaped));
-    buffer_char(out, '}');
-    out->failed |= text.failed || escaped.failed;
+    write_text(out, "message", buffer_text(&text));
+    out->failed |= text.failed;
     buffer_free(&text);
-    buffer_free(&escaped);
 }
 
 static void write_finding(struct printer *printer, const struct shown_finding *shown) {
     struct buffer *out = &printer->output->text;
     const dynshape_finding *finding = shown->finding;
+    if (printed_count(printer) >= MOST_RESULTS) {
+        return;
+    }
     buffer_format(out, "%s\n    {\"ruleId\": \"%s\", \"level\": \"%s\", ",
                   printed_count(printer) ? "," : "", finding->rule->name,
                   severity_name(finding->rule));
     write_message(out, finding->message, finding->help);
     buffer_string(out, ", \"locations\": [{\"physicalLocation\": {");
     write_artifact(out, finding->file);
-    buffer_format(
-        out, ", \"region\": {\"startLine\": %zu, \"startColumn\": %zu, \"endColumn\": %zu}}}]}",
-        shown->line, finding->column, finding->end_column);
+    buffer_format(out,
+                  ", \"region\": {\"startLine\": %zu, \"startColumn\": %zu, "
+                  "\"endLine\": %zu, \"endColumn\": %zu}}}]}",
+                  shown->line, finding->column, shown->line, finding->end_column);
 }
 
 static void write_unreadable(struct printer *printer, const char *name, const char *cause) {
@@ -83,8 +98,24 @@ static void write_unreadable(struct printer *printer, const char *name, const ch
     buffer_string(out, "}}]}");
 }
 
+static void note_left_out(struct printer *printer) {
+    struct buffer *out = &printer->deferred;
+    char note[160];
+    (void)snprintf(note, sizeof note,
+                   "the SARIF report holds only the first %d of %zu findings, since GitHub rejects "
+                   "more; --format json lists them all",
+                   MOST_RESULTS, printed_count(printer));
+    buffer_format(out, "%s\n    {\"level\": \"warning\", ", out->length ? "," : "");
+    write_message(out, note, NULL);
+    buffer_char(out, '}');
+    complain("%s", note);
+}
+
 static void end(struct printer *printer) {
     struct buffer *out = &printer->output->text;
+    if (printed_count(printer) > MOST_RESULTS) {
+        note_left_out(printer);
+    }
     buffer_format(out,
                   "%s],\n  \"invocations\": [{\"executionSuccessful\": %s, "
                   "\"toolExecutionNotifications\": [%s]}]\n}]}\n",

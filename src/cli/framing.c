@@ -4,64 +4,134 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* How many more brackets a line opens than it closes. A string ends with its line. */
-static int64_t depth_change(const char *line, size_t length) {
-    int64_t change = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < length; i++) {
-        const char byte = line[i];
-        in_string ^= byte == '"';
-        i += in_string && byte == '\\';
-        change += !in_string && (byte == '{' || byte == '[');
-        change -= !in_string && (byte == '}' || byte == ']');
+/* Deeper than any inputs may nest. It bounds how often a line of a log is looked at. */
+enum { DEEPEST_NESTING = 256 };
+
+struct line {
+    int64_t depth_change; /* how many more brackets it opens than it closes */
+    char first;           /* its first and last bytes other than spaces, or 0 if it is blank */
+    char last;
+    bool is_blank;
+    bool is_indented;
+    bool only_opens; /* it holds nothing but opening brackets */
+    bool ends_in_string;
+};
+
+/* The held lines from `start` on that a document takes up. */
+struct extent {
+    size_t length;
+    size_t lines;
+    int64_t depth;
+};
+
+static bool is_among(char byte, const char *bytes) {
+    return byte && strchr(bytes, byte);
+}
+
+/* A string ends with its line. */
+static struct line describe(const char *text, size_t length) {
+    const size_t indent = strspn(text, " \t");
+    struct line line = {.is_blank = indent >= length,
+                        .is_indented = indent > 0,
+                        .only_opens = strspn(text, "{[ \t") >= length};
+    if (line.is_blank) {
+        return line;
     }
-    return change;
-}
-
-static bool is_blank(const struct buffer *line) {
-    return strspn(buffer_text(line), " \t") == line->length;
-}
-
-static bool is_whole_document(const char *line, size_t length) {
-    while (length && line[length - 1] == ' ') {
+    while (text[length - 1] == ' ' || text[length - 1] == '\t') {
         length--;
     }
-    return length && (*line == '{' || *line == '[') &&
-           (line[length - 1] == '}' || line[length - 1] == ']') && depth_change(line, length) == 0;
+    line.first = text[indent];
+    line.last = text[length - 1];
+    bool in_string = false;
+    for (size_t i = indent; i < length; i++) {
+        const char byte = text[i];
+        in_string ^= byte == '"';
+        i += in_string && byte == '\\';
+        line.depth_change += !in_string && (byte == '{' || byte == '[');
+        line.depth_change -= !in_string && (byte == '}' || byte == ']');
+    }
+    line.ends_in_string = in_string;
+    return line;
 }
 
-static bool read_first_line(struct framer *framer, struct buffer *text) {
-    buffer_truncate(text, 0);
-    buffer_append(text, framer->held.bytes, framer->held.length);
-    buffer_truncate(&framer->held, 0);
-    while (is_blank(text) && text->length <= DYNSHAPE_MAX_DOCUMENT_BYTES) {
-        buffer_truncate(text, 0);
-        if (!lines_next(&framer->lines, text, DYNSHAPE_MAX_DOCUMENT_BYTES)) {
+static bool is_whole_document(const struct line *line) {
+    return !line->depth_change && !line->is_indented && is_among(line->first, "{[") &&
+           is_among(line->last, "}]");
+}
+
+static bool is_too_long(struct extent extent) {
+    return extent.length > DYNSHAPE_MAX_DOCUMENT_BYTES + 1;
+}
+
+/* Reads a line, or more of one that passed the limit for an earlier document. */
+static void read_ahead(struct framer *framer, size_t line_start) {
+    struct buffer *held = &framer->held;
+    const size_t limit = framer->start + DYNSHAPE_MAX_DOCUMENT_BYTES;
+    if (lines_must_read(&framer->lines) && !output_flush(framer->verdicts)) {
+        return;
+    }
+    if ((lines_next(&framer->lines, held, limit) || held->length > line_start) &&
+        held->length <= limit) {
+        buffer_char(held, '\n');
+    }
+    framer->lines.error = held->failed ? ENOMEM : framer->lines.error;
+}
+
+/* Adds the next line to the extent. Returns false if there is none. */
+static bool extend(struct framer *framer, struct extent *extent, struct line *line) {
+    const struct buffer *held = &framer->held;
+    const size_t at = framer->start + extent->length;
+    if (extent->length > DYNSHAPE_MAX_DOCUMENT_BYTES) {
+        return false;
+    }
+    const char *end = memchr(buffer_text(held) + at, '\n', held->length - at);
+    if (!end) {
+        read_ahead(framer, at);
+        if (at == held->length || framer->lines.error || framer->verdicts->error) {
             return false;
         }
+        end = held->bytes + held->length - (held->bytes[held->length - 1] == '\n');
     }
+    const size_t length = (size_t)(end - held->bytes) - at;
+    *line = describe(held->bytes + at, length);
+    extent->length += length + 1;
+    extent->lines++;
+    extent->depth += line->depth_change;
     return true;
 }
 
-/* A log whose first line was cut short looks like the start of a long document, until the next
- * line turns out to be a whole one of the same kind. */
-static void read_further_lines(struct framer *framer, struct buffer *text) {
-    const bool opens_bare = strspn(buffer_text(text), "{[ ") == text->length;
-    int64_t depth = depth_change(text->bytes, text->length);
-    while (depth > 0 && text->length <= DYNSHAPE_MAX_DOCUMENT_BYTES) {
-        const size_t start = text->length + 1;
-        buffer_char(text, '\n');
-        if (text->failed || !lines_next(&framer->lines, text, DYNSHAPE_MAX_DOCUMENT_BYTES)) {
-            return;
+/* Whether JSON allows a token that begins with `next` after one that ends with `last`. */
+static bool may_follow(char last, char next) {
+    if (last == '{') {
+        return is_among(next, "\"}");
+    }
+    return is_among(last, "[,:") ? !is_among(next, ",:") : is_among(next, ",:]}");
+}
+
+/* Takes lines for as long as each can continue the last, and returns whether they close all
+ * brackets. Valid JSON always does. In a log this stops at the second of two whole lines, since
+ * no comma stands between them. */
+static bool extend_sound(struct framer *framer, struct extent *extent, struct line last) {
+    struct line line;
+    while (extent->depth > 0 && extent->depth <= DEEPEST_NESTING && !last.ends_in_string &&
+           extend(framer, extent, &line)) {
+        if (!line.is_blank && !may_follow(last.last, line.first)) {
+            return false;
         }
-        const char *line = text->bytes + start;
-        const size_t length = text->length - start;
-        if (!opens_bare && *line == text->bytes[0] && is_whole_document(line, length)) {
-            buffer_append(&framer->held, line, length);
-            buffer_truncate(text, start);
-            return;
-        }
-        depth += depth_change(line, length);
+        last = line.is_blank ? last : line;
+    }
+    return extent->depth <= 0;
+}
+
+/* A faulty document runs until its brackets close. A log whose first line was cut short looks the
+ * same, until a line turns out to be a whole document of the same kind. */
+static void extend_faulty(struct framer *framer, struct extent *extent, const struct line *first) {
+    struct extent longer = *extent;
+    struct line line;
+    while (longer.depth > 0 && extend(framer, &longer, &line) &&
+           (first->only_opens || first->is_indented || line.first != first->first ||
+            !is_whole_document(&line))) {
+        *extent = longer;
     }
 }
 
@@ -76,27 +146,68 @@ static bool recover_from_cut(struct framer *framer) {
     return true;
 }
 
-bool next_document(struct framer *framer, struct document *document) {
+static void pass_over(struct framer *framer, struct extent extent) {
+    struct buffer *held = &framer->held;
+    framer->lines_before += extent.lines;
+    framer->start += extent.length;
+    if (framer->start >= held->length / 2) {
+        const size_t left = framer->start < held->length ? held->length - framer->start : 0;
+        if (left) {
+            memmove(held->bytes, held->bytes + framer->start, left);
+        }
+        buffer_truncate(held, left);
+        framer->start = 0;
+    }
+}
+
+static void hand_out(struct framer *framer, struct extent extent, struct document *document) {
     struct buffer *text = &document->bytes;
-    if ((framer->is_cut && !recover_from_cut(framer)) || !read_first_line(framer, text)) {
-        framer->lines.error = text->failed ? ENOMEM : framer->lines.error;
+    document->lines_before = framer->lines_before;
+    buffer_truncate(&document->decoded, 0);
+    buffer_truncate(text, 0);
+    if (!framer->start && extent.length >= framer->held.length) {
+        const struct buffer empty = *text; /* a swap spares a copy of what may be large */
+        *text = framer->held;
+        framer->held = empty;
+        buffer_truncate(text, extent.length - 1);
+    } else {
+        buffer_append(text, framer->held.bytes + framer->start, extent.length - 1);
+    }
+    framer->lines.error = text->failed ? ENOMEM : framer->lines.error;
+    pass_over(framer, extent);
+}
+
+bool next_document(struct framer *framer, struct document *document) {
+    struct extent extent = {0};
+    struct line first;
+    if (framer->is_cut && !recover_from_cut(framer)) {
         return false;
     }
-    document->lines_before = framer->lines.number - 1;
-    buffer_truncate(&document->decoded, 0);
-    framer->is_log = framer->is_log || is_whole_document(text->bytes, text->length);
-    if (!framer->is_log) {
-        read_further_lines(framer, text);
+    do {
+        pass_over(framer, extent);
+        extent = (struct extent){0};
+        if (!extend(framer, &extent, &first)) {
+            return false;
+        }
+    } while (first.is_blank && !is_too_long(extent));
+
+    framer->is_log = framer->is_log || is_whole_document(&first);
+    struct extent sound = extent;
+    if (extend_sound(framer, &sound, first)) {
+        extent = sound;
+    } else if (!framer->is_log) {
+        extend_faulty(framer, &extent, &first);
     }
-    framer->is_cut = text->length > DYNSHAPE_MAX_DOCUMENT_BYTES;
-    if (framer->is_cut && framer->lines.number > document->lines_before + 1) {
+    /* Lines that fill the limit exactly and leave a bracket open pass it with their last LF. */
+    extent.length +=
+        extent.lines > 1 && extent.depth > 0 && extent.length == DYNSHAPE_MAX_DOCUMENT_BYTES + 1;
+    framer->is_cut = is_too_long(extent);
+    hand_out(framer, extent, document);
+    if (framer->is_cut && extent.lines > 1) {
         framer->lines.is_at_end = true; /* what follows is the rest of that same document */
         framer->lines.start = framer->lines.text.length;
     }
-    if (text->failed || framer->held.failed) {
-        framer->lines.error = ENOMEM;
-    }
-    return !framer->lines.error;
+    return !framer->lines.error && !framer->verdicts->error;
 }
 
 void framer_close(struct framer *framer) {

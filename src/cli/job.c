@@ -41,7 +41,7 @@ dynshape_status job_new_findings(const struct job *job, dynshape_findings **find
 enum exit_code job_report(struct job *job, dynshape_status status) {
     const bool has_verdict = status == DYNSHAPE_OK || status == DYNSHAPE_INVALID;
     if (has_verdict) {
-        print_findings(&job->printer, job->findings, job->documents, job->document_count);
+        print_findings_among(&job->printer, job->findings, job->documents, job->document_count);
         output_flush(&job->errors);
     }
     dynshape_findings_clear(job->findings);
@@ -52,7 +52,18 @@ enum exit_code job_report(struct job *job, dynshape_status status) {
 }
 
 const struct document *job_read(struct job *job, const char *path) {
-    struct document *document = &job->documents[job->document_count++];
+    if (!guard_admits(&job->guard, path)) {
+        return NULL;
+    }
+    struct document *document = ARENA_NEW(&job->arena, struct document);
+    struct document **documents =
+        arena_grow(&job->arena, job->documents, job->document_count, sizeof(struct document *));
+    if (!document || !documents) {
+        out_of_memory();
+        return NULL;
+    }
+    job->documents = documents;
+    documents[job->document_count++] = document;
     const int error = document_read(document, path);
     if (error) {
         cannot_read(path, error);
@@ -75,7 +86,7 @@ dynshape_spec *job_load_spec(struct job *job, const char *path) {
             dynshape_spec_load(bytes->bytes, bytes->length, document->name, job->findings, &spec);
     }
     if (job_report(job, status) == EXIT_FAULTS) {
-        complain("cannot use %s: it is not a sound spec", document->name);
+        complain("cannot use %s as a spec, for the errors above", document->name);
     }
     return spec;
 }
@@ -124,6 +135,13 @@ enum exit_code job_deliver_spec(struct job *job, const dynshape_spec *spec) {
 }
 
 static enum exit_code start_and_run(struct job *job) {
+    if (job->result.error) {
+        job->has_result = true; /* so that the failure is reported */
+        return EXIT_TROUBLE;
+    }
+    if (!guard_admits_arguments(&job->guard, &job->arguments)) {
+        return EXIT_TROUBLE;
+    }
     job->ignored_warnings = choose_ignored_warnings(&job->arguments, &job->arena);
     if (!job->ignored_warnings) {
         return EXIT_TROUBLE;
@@ -138,13 +156,19 @@ static enum exit_code start_and_run(struct job *job) {
 enum exit_code run_job(struct job *job) {
     const char *path = option_value(&job->arguments, &output_option);
     job->result =
-        path && !equals(path, "-") ? output_to_file(path) : output_to_stream(STDOUT_FILENO);
+        path && !equals(path, "-") ? output_to_path(path) : output_to_stream(STDOUT_FILENO);
     job->errors = output_to_stream(STDERR_FILENO);
+    job->guard = guard_for(&job->arguments, &job->result);
     print_to(job, &job->errors, &full_format);
 
     enum exit_code code = start_and_run(job);
 
     output_discard(&job->errors);
+    if (job->guard.has_refused) {
+        buffer_truncate(&job->result.text, 0);
+        job->has_result = false;
+        code = EXIT_TROUBLE;
+    }
     if (job->has_result) {
         code = worse_exit(code, output_commit(&job->result));
     } else {
@@ -152,7 +176,7 @@ enum exit_code run_job(struct job *job) {
     }
     dynshape_findings_free(job->findings);
     for (size_t i = 0; i < job->document_count; i++) {
-        document_free(&job->documents[i]);
+        document_free(job->documents[i]);
     }
     return code;
 }

@@ -2,11 +2,10 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
+#include "cli/guard.h"
 #include "cli/printer.h"
 
 #include <dynshape/dynshape.h>
-
-enum { MOST_DOCUMENTS = 2 };
 
 struct job {
     struct arguments arguments;
@@ -14,10 +13,11 @@ struct job {
     struct output result; /* standard output, or the file of -o */
     struct output errors; /* standard error */
     bool has_result;      /* the file of -o is replaced only if this is set */
+    struct guard guard;   /* ask it about a file that is neither named nor read by job_read */
     struct printer printer;
     const char **ignored_warnings; /* ends in NULL */
     dynshape_findings *findings;
-    struct document documents[MOST_DOCUMENTS];
+    struct document **documents; /* each keeps its address until the job ends */
     size_t document_count;
 };
 

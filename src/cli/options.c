@@ -9,8 +9,10 @@
 
 static const char *const colors[] = {"auto", "always", "never", NULL};
 
-const struct option output_option = {
-    .name = "output", .letter = 'o', .value_name = "FILE", .help = "write the result to FILE"};
+const struct option output_option = {.name = "output",
+                                     .letter = 'o',
+                                     .value_name = "FILE",
+                                     .help = "write the result to FILE, not to standard output"};
 const struct option strict_option = {.name = "strict", .help = "exit 1 on warnings too"};
 const struct option select_option = {
     .name = "select",
@@ -28,7 +30,7 @@ const struct option exclude_option = {.name = "exclude",
                                       .repeats = true,
                                       .help = "in folders, pass over what matches GLOB"};
 const struct option only_specs_option = {
-    .name = "only-specs", .help = "pass over named files that are no specs, as in a folder"};
+    .name = "only-specs", .help = "pass over named files that are not specs, as in a folder"};
 const struct option inputs_option = {
     .name = "inputs", .value_name = "FILE", .help = "example inputs: the shape of each argument"};
 
@@ -62,7 +64,7 @@ static const struct option *find_option(const struct command *command, const cha
     char nearest[QUOTE_BYTES];
     (void)snprintf(nearest, sizeof nearest, "--%s", suggestion.best ? suggestion.best : "");
     usage_error(command, suggestion.best ? nearest : NULL, "%s has no option %s", command->name,
-                plain_span(word, dashes + length).text);
+                quote_span(word, dashes + length).text);
     return NULL;
 }
 

@@ -2,18 +2,20 @@
 
 #include "base/quote.h"
 #include "base/utf8.h"
+#include "cli/paths.h"
 #include "cli/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DRAIN_BYTES = 1 << 16, MOST_LINKS = 40, PERMISSION_BITS = 07777, NEW_FILE_MODE = 0666 };
+enum { DRAIN_BYTES = 1 << 16, PERMISSION_BITS = 07777, NEW_FILE_MODE = 0666 };
+
+/* Failures that have no errno. */
+enum { GROUP_NOT_KEPT = -1, FILE_HAS_NO_NAME = -2 };
 
 void write_escaped(struct buffer *out, const char *text, const char *reserved,
                    byte_escaper *escape) {
@@ -62,52 +64,66 @@ struct output output_to_stream(int descriptor) {
     return (struct output){.descriptor = descriptor};
 }
 
-struct output output_to_file(const char *path) {
+static struct output output_to_file(const char *path) {
     return (struct output){.path = path, .descriptor = -1};
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
+struct output output_to_path(const char *path) {
+    const int descriptor = named_descriptor(path);
+    struct output output = descriptor < 0 ? output_to_file(path) : output_to_stream(descriptor);
+    output.appends = descriptor == FOREIGN_DESCRIPTOR;
+    /* A closed descriptor's number would go to the next file that is opened. */
+    output.error = descriptor >= 0 && fcntl(descriptor, F_GETFD) < 0 ? errno : 0;
+    return output;
 }
 
-/* Unlike realpath, this also follows a link to a file that does not exist yet. */
-static int follow_links(const char *path, struct buffer *target) {
-    buffer_string(target, path);
-    for (int links = 0; links < MOST_LINKS && !target->failed; links++) {
-        char next[PATH_MAX];
-        const ssize_t length = readlink(buffer_text(target), next, sizeof next);
-        if (length <= 0) {
-            return 0;
-        }
-        buffer_truncate(target, next[0] == '/' ? 0 : folder_length(buffer_text(target)));
-        buffer_append(target, next, (size_t)length);
+/* Only root can give a file away, and only a member can give it to a group. */
+static int copy_ownership(const struct output *output, const struct stat *old) {
+    struct stat new;
+    if (fchown(output->descriptor, old->st_uid, old->st_gid) == 0) {
+        return 0;
     }
-    return target->failed ? ENOMEM : ELOOP;
+    if (fchown(output->descriptor, (uid_t)-1, old->st_gid) != 0 && errno != EPERM &&
+        errno != EINVAL && errno != ENOTSUP) {
+        return errno;
+    }
+    if (fstat(output->descriptor, &new) != 0) {
+        return errno;
+    }
+    const bool group_matters = (old->st_mode & S_IRWXG) >> 3 != (old->st_mode & S_IRWXO);
+    if (new.st_gid != old->st_gid && group_matters) {
+        return GROUP_NOT_KEPT;
+    }
+    if (new.st_gid != old->st_gid || new.st_uid != old->st_uid) {
+        complain("%s gets you as its owner%s, since you may not give a file away", output->path,
+                 new.st_gid != old->st_gid ? " and your group as its group" : "");
+    }
+    return 0;
 }
 
 static int open_temporary(struct output *output, const struct stat *old) {
-    const int error = follow_links(output->path, &output->target);
+    int error = follow_links(output->path, &output->target);
     if (error) {
         return error;
     }
     const char *target = buffer_text(&output->target);
+    struct stat found;
+    if (old && (stat(target, &found) != 0 || !is_same_file(&found, old))) {
+        return FILE_HAS_NO_NAME;
+    }
     buffer_append(&output->temporary, target, folder_length(target));
     buffer_string(&output->temporary, ".dynshape-XXXXXX");
-    output->descriptor = output->temporary.failed ? -1 : mkstemp(output->temporary.bytes);
+    output->descriptor = output->temporary.failed ? -1 : make_temporary(output->temporary.bytes);
     if (output->descriptor < 0) {
         const int cause = output->temporary.failed ? ENOMEM : errno;
         buffer_free(&output->temporary);
         return cause;
     }
-    remove_on_signal(output->temporary.bytes);
+    if (old && (error = copy_ownership(output, old))) {
+        return error;
+    }
     const mode_t mask = umask(0);
     umask(mask);
-    /* Only root can give a file away; for anyone else the new file becomes their own. */
-    if (old && fchown(output->descriptor, old->st_uid, old->st_gid) != 0 && errno != EPERM &&
-        errno != EINVAL) {
-        return errno;
-    }
     const mode_t mode = old ? old->st_mode & PERMISSION_BITS : NEW_FILE_MODE & ~mask;
     return fchmod(output->descriptor, mode) == 0 ? 0 : errno;
 }
@@ -117,8 +133,9 @@ static int open_file(struct output *output) {
     if (stat(output->path, &old) != 0) {
         return errno == ENOENT ? open_temporary(output, NULL) : errno;
     }
-    if (!S_ISREG(old.st_mode)) {
-        output->descriptor = open(output->path, O_WRONLY | O_CLOEXEC);
+    if (!S_ISREG(old.st_mode) || output->appends) {
+        output->descriptor =
+            open(output->path, O_WRONLY | O_CLOEXEC | (output->appends ? O_APPEND : 0));
         return output->descriptor < 0 ? errno : 0;
     }
     return access(output->path, W_OK) == 0 ? open_temporary(output, &old) : errno;
@@ -177,6 +194,13 @@ static int put_in_place(struct output *output) {
     return 0;
 }
 
+static const char *cause_of(int error) {
+    if (error == GROUP_NOT_KEPT) {
+        return "it would lose its group, of which you are not a member";
+    }
+    return error == FILE_HAS_NO_NAME ? "the file behind it has been deleted" : strerror(error);
+}
+
 enum exit_code output_commit(struct output *output) {
     if (output_flush(output) && output->temporary.length) {
         output->error = put_in_place(output);
@@ -184,7 +208,7 @@ enum exit_code output_commit(struct output *output) {
     output_discard(output);
     return output->error
                ? complain("cannot write %s: %s", output->path ? output->path : "the output",
-                          strerror(output->error))
+                          cause_of(output->error))
                : EXIT_FINE;
 }
 

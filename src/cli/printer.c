@@ -22,15 +22,15 @@ void print_finding(struct printer *printer, const struct shown_finding *shown) {
     output_drain(printer->output);
 }
 
-void print_findings(struct printer *printer, const dynshape_findings *findings,
-                    struct document *documents, size_t document_count) {
+void print_findings_among(struct printer *printer, const dynshape_findings *findings,
+                          struct document *const *documents, size_t document_count) {
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
         const dynshape_finding *finding = dynshape_findings_get(findings, i);
         struct shown_finding shown = {finding, finding->line, NULL, i};
         for (size_t j = 0; j < document_count && finding->line && !shown.text; j++) {
-            if (equals(documents[j].name, finding->file)) {
-                shown.text = document_text(&documents[j]);
-                shown.line += documents[j].lines_before;
+            if (equals(documents[j]->name, finding->file)) {
+                shown.text = document_text(documents[j]);
+                shown.line += documents[j]->lines_before;
             }
         }
         print_finding(printer, &shown);

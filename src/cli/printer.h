@@ -19,6 +19,9 @@ struct printer {
     size_t warnings;
     size_t fixable;
     size_t fixed;
+    struct {
+        size_t line, column, count;
+    } place;                /* of the latest finding in this file, and how many stood there */
     bool had_trouble;       /* the run will exit 2 */
     struct buffer deferred; /* what a format holds back for its `end`, which frees it */
 };
@@ -53,8 +56,13 @@ const struct format *format_named(const char *name);
 void print_finding(struct printer *printer, const struct shown_finding *shown);
 
 /* Prints and counts findings. Their excerpts come from the document of the same name. */
-void print_findings(struct printer *printer, const dynshape_findings *findings,
-                    struct document *documents, size_t document_count);
+void print_findings_among(struct printer *printer, const dynshape_findings *findings,
+                          struct document *const *documents, size_t document_count);
+
+static inline void print_findings(struct printer *printer, const dynshape_findings *findings,
+                                  struct document *document) {
+    print_findings_among(printer, findings, &document, 1);
+}
 
 /* Pieces that formats share. */
 enum style { STYLE_ERROR, STYLE_WARNING, STYLE_MARGIN, STYLE_BOLD, STYLE_PLAIN };

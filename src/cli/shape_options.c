@@ -2,12 +2,17 @@
 
 #include "base/quote.h"
 #include "base/text.h"
+#include "model/tree.h"
 #include "json/write.h"
 
-const struct option shape_option = {.name = "shape",
-                                    .value_name = "NAME=2x3",
-                                    .repeats = true,
-                                    .help = "one input's shape, in place of a file"};
+#include <stdio.h>
+#include <stdlib.h>
+
+const struct option shape_option = {
+    .name = "shape",
+    .value_name = "NAME=2x3",
+    .repeats = true,
+    .help = "the shape of one input, in place of INPUTS; repeat it for each"};
 
 struct given_shape {
     const char *name;
@@ -18,6 +23,7 @@ struct given_shape {
 struct shape_writer {
     const dynshape_spec *spec;
     struct buffer *out;
+    struct given_shapes *given;
     struct given_shape *shapes;
     size_t count;
     const char **sizes_by_slot;
@@ -82,6 +88,7 @@ static bool write_leaf(struct shape_writer *writer, const dynshape_node *leaf) {
         needs_sizes |= dynshape_axis_kind_of(dynshape_node_axis(leaf, i)) != DYNSHAPE_AXIS_NULL;
     }
     if (kind != DYNSHAPE_NODE_TENSOR || needs_sizes) {
+        writer->given->gaps[writer->given->gap_count++] = (struct gap){writer->out->length, leaf};
         buffer_string(writer->out, "null");
         return !needs_sizes;
     }
@@ -122,6 +129,7 @@ static bool write_node(struct shape_writer *writer, const dynshape_node *node) {
             written++;
         } else {
             buffer_truncate(out, start);
+            writer->given->gap_count--;
         }
     }
     if (is_dict && node == dynshape_spec_tree(writer->spec)) {
@@ -131,13 +139,17 @@ static bool write_node(struct shape_writer *writer, const dynshape_node *node) {
     return true;
 }
 
-enum exit_code write_given_shapes(struct job *job, const dynshape_spec *spec, struct buffer *out) {
+enum exit_code write_given_shapes(struct job *job, const dynshape_spec *spec,
+                                  struct given_shapes *given) {
+    struct buffer *out = &given->document.bytes;
+    given->gaps = ARENA_ARRAY(&job->arena, struct gap, dynshape_slot_count(spec));
     struct shape_writer writer = {
         .spec = spec,
         .out = out,
+        .given = given,
         .shapes = ARENA_ARRAY(&job->arena, struct given_shape, job->arguments.option_count),
         .sizes_by_slot = ARENA_ARRAY(&job->arena, const char *, dynshape_slot_count(spec))};
-    if (!writer.shapes || !writer.sizes_by_slot) {
+    if (!given->gaps || !writer.shapes || !writer.sizes_by_slot) {
         return out_of_memory();
     }
     bool all_have_slots = true;
@@ -160,4 +172,58 @@ enum exit_code write_given_shapes(struct job *job, const dynshape_spec *spec, st
         buffer_char(out, '}');
     }
     return out->failed ? out_of_memory() : EXIT_FINE;
+}
+
+static int compare_to_gap(const void *offset, const void *gap) {
+    const size_t a = *(const size_t *)offset;
+    const size_t b = ((const struct gap *)gap)->offset;
+    return (a > b) - (a < b);
+}
+
+static const struct gap *gap_under(const struct given_shapes *given,
+                                   const dynshape_finding *finding) {
+    return equals(finding->rule->name, "structure-mismatch")
+               ? bsearch(&finding->offset, given->gaps, given->gap_count, sizeof *given->gaps,
+                         compare_to_gap)
+               : NULL;
+}
+
+static void print_gaps(struct printer *printer, struct shown_finding shown,
+                       const dynshape_node *first, size_t count) {
+    char message[2 * QUOTE_BYTES];
+    char help[2 * QUOTE_BYTES];
+    char others[QUOTE_BYTES / 2] = "";
+    if (count > 1) {
+        (void)snprintf(others, sizeof others, ", nor for %zu more input%s", count - 1,
+                       plural(count - 1));
+    }
+    (void)snprintf(message, sizeof message, "no --shape is given for \"%s\"%s",
+                   node_path(first).text, others);
+    (void)snprintf(help, sizeof help, "the spec has %s there", node_description(first).text);
+    dynshape_finding reworded = *shown.finding;
+    reworded.message = message;
+    reworded.help = help;
+    shown.finding = &reworded;
+    print_finding(printer, &shown);
+}
+
+void print_shape_findings(struct job *job, struct given_shapes *given) {
+    const size_t count = dynshape_findings_count(job->findings);
+    size_t on_gaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        on_gaps += gap_under(given, dynshape_findings_get(job->findings, i)) != NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const dynshape_finding *finding = dynshape_findings_get(job->findings, i);
+        const bool is_here = finding->line && equals(finding->file, given->document.name);
+        const struct shown_finding shown = {finding, finding->line,
+                                            is_here ? &given->document.bytes : NULL, i};
+        const struct gap *gap = gap_under(given, finding);
+        if (!gap) {
+            print_finding(&job->printer, &shown);
+        } else if (on_gaps) {
+            print_gaps(&job->printer, shown, gap->node, on_gaps);
+            on_gaps = 0;
+        }
+    }
 }

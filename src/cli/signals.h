@@ -1,9 +1,9 @@
-/* Removes temporary files if a signal ends the process. */
+/* Temporary files that are removed if a signal ends the process. */
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
-/* `path` must stay valid until keep_on_signal is called with the same pointer. */
-void remove_on_signal(const char *path);
+/* As mkstemp. `path` must stay valid until keep_on_signal is called with the same pointer. */
+int make_temporary(char *path);
 void keep_on_signal(const char *path);
 
 #endif

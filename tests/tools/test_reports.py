@@ -33,7 +33,7 @@ NAMES = PRINTABLE_NAMES + OTHER_NAMES
 CLEAN = {"dynamic_shapes": None, "dims": {}}
 FAULTY = {"dynamic_shapes": {"x": ["batch"]}, "dims": {}}
 WARNED = {"dynamic_shapes": None, "dims": {"n": {"min": 1, "max": 2, "derived": []}}}
-AWKWARD_KEYS = ["\x01\x1b[0m", "]]><a>&amp;", "\ufffe\uffff", "a\r\nb", '😀"\\', "[a](b)"]
+AWKWARD_KEYS = ["\x01\x1b[0m", "]]><a>&amp;", "\ufffe\uffff", "a\r\nb", '😀"\\', "[a](b)", "{0}}"]
 AWKWARD_TEXT = CLEAN | dict.fromkeys(AWKWARD_KEYS, 1)
 
 # A run's files (None for one that cannot be read) and its exit code.
@@ -42,6 +42,7 @@ RUNS = {
     "warning": ({"a.json": WARNED}, 0),
     "awkward names": (dict.fromkeys(NAMES, FAULTY), 1),
     "awkward text": ({"a.json": AWKWARD_TEXT}, 1),
+    "one place": ({"a.json": {"dynamic_shapes": None, "dims": {"n": {}}}}, 1),
     "not JSON": ({"a.json": b"", "b.json": b'{"\xff": \x00}', "c.json": b"{\n"}, 1),
     "unreadable": ({"a <\x01>.json": None, "b.json": FAULTY, "c.json": None}, 2),
 }
@@ -65,6 +66,7 @@ def report(dynshape, write_json, tmp_path, monkeypatch):
 def sarif_run(text):
     log = json.loads(text)
     assert log["version"] == "2.1.0"
+    assert log["$schema"].endswith("sarif-2.1.0.json")
     (run,) = log["runs"]
     return run
 
@@ -97,7 +99,30 @@ def test_sarif_agrees_with_the_json_report(report, name):
         assert (result["ruleId"], result["level"]) == (finding["rule"], finding["severity"])
         assert (region["startLine"], region["startColumn"]) == (finding["line"], finding["column"])
         assert region["endColumn"] >= region["startColumn"] >= 1
-        assert result["message"]["text"]
+        assert region["endLine"] == region["startLine"]
+        text = result["message"]["text"]
+        assert not re.search("[{}]", text.replace("{{", "").replace("}}", ""))
+        if "](" not in text:
+            assert text.format().startswith(finding["message"])
+
+
+def test_sarif_rules_are_within_the_limits_of_github(report):
+    for rule in sarif_run(report("clean", "sarif"))["tool"]["driver"]["rules"]:
+        for key in ["shortDescription", "fullDescription"]:
+            assert 0 < len(rule[key]["text"].format()) <= 1024
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_sarif_holds_no_more_results_than_github_takes(dynshape, write_json, tmp_path, extra):
+    for index in range(500):
+        write_json(f"{index}.json", {"dynamic_shapes": [[-1] * 50], "dims": {}})
+    write_json("last.json", FAULTY if extra else CLEAN)
+    process = dynshape("lint", "--format", "sarif", tmp_path, status=1)
+    run = sarif_run(process.stdout)
+    notes = run["invocations"][0]["toolExecutionNotifications"]
+    assert len(run["results"]) == 25000
+    assert ["first 25000 of 25001" in note["message"]["text"] for note in notes] == [True] * extra
+    assert ("first 25000 of 25001" in process.stderr) == bool(extra)
 
 
 def test_sarif_of_a_clean_run_has_empty_results(report):
@@ -129,6 +154,7 @@ def test_junit_parses_and_its_counts_add_up(report, name):
     for suite in suites:
         assert int(suite.get("tests")) == len(suite.findall("testcase")) > 0
         assert int(suite.get("failures")) == len(suite.findall("testcase/failure"))
+        assert len({case.get("name") for case in suite}) == len(suite)
         assert int(suite.get("errors")) == len(suite.findall("testcase/error"))
     findings = json.loads(report(name, "json"))
     errors = [finding["rule"] for finding in findings if finding["severity"] == "error"]

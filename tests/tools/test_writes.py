@@ -35,6 +35,22 @@ WRITERS = [
     "refine vision.json export.log -o vision.json",
 ]
 ENDLESS = f"sample vision.json --count {10**15}"
+FATAL_SIGNALS = [
+    signal.Signals[f"SIG{name}"]
+    for name in [
+        "KILL",
+        "TERM",
+        "HUP",
+        "INT",
+        "QUIT",
+        "ABRT",
+        "ALRM",
+        "USR1",
+        "USR2",
+        "XCPU",
+        "RTMAX",
+    ]
+]
 
 
 @pytest.fixture
@@ -154,10 +170,17 @@ def wait_for_a_temporary_file(folder, process):
 
 
 @pytest.mark.parametrize("name", ["old.txt", "new.txt"])
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.parametrize("number", FATAL_SIGNALS)
 def test_a_kill_during_a_write(start, folder, name, number):
     before = contents(folder)
-    process = start(f"check vision.json - --format json -o {name}", stdin=subprocess.PIPE)
+
+    def prepare():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if number != signal.SIGKILL:  # a job in the background inherits some as ignored
+            signal.signal(number, signal.SIG_DFL)
+
+    command = f"check vision.json - --format json -o {name}"
+    process = start(command, stdin=subprocess.PIPE, preexec_fn=prepare)
     process.stdin.write(b'{"image": [2, 3, 32, 32]}\n' * 5000)
     process.stdin.flush()
     wait_for_a_temporary_file(folder, process)
