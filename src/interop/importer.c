@@ -12,12 +12,25 @@ struct rewriter {
 };
 
 void importer_add_range(struct importer *importer, const char *expression, dynshape_range range) {
+    if (is_placeholder(expression)) {
+        report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the range of %s is left out, because that stands for any size and names no dim",
+               quote(expression).text);
+        report_help(importer->reporter, "give the axis a name");
+        return;
+    }
+    if (range.min < 0) {
+        report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the min of %s is %lld, and becomes 0", quote(expression).text,
+               (long long)range.min);
+        report_help(importer->reporter, "no size is negative");
+        range.min = 0;
+    }
     struct stored_range *ranges =
         arena_grow(&importer->scratch, importer->ranges, importer->range_count, sizeof *ranges);
     const char *kept = arena_string(&importer->scratch, expression);
     if (ranges && kept) {
         /* Older releases of PyTorch store the largest size where they mean no bound. */
-        range.min = range.min < 0 ? 0 : range.min;
         range.max = range.max >= AFFINE_MAX ? DYNSHAPE_UNBOUNDED : range.max;
         ranges[importer->range_count++] = (struct stored_range){kept, range};
         importer->ranges = ranges;
@@ -79,11 +92,11 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
         raw->state == AXIS_TEXT ? map_get(&rewriter->symbols.axes_by_text, raw->text) : NULL;
     if (raw->state != AXIS_TEXT) {
         builder_copy_axis(builder, raw);
-    } else if (!axis) {
+    } else if (!axis && !is_placeholder(raw->text)) {
         struct hint hint;
         hint_parse(raw->text, &hint);
         dynshape_add_hint(builder, hint.kind, hint.bounds.min, hint.bounds.max);
-    } else if (axis->loss) {
+    } else if (!axis || axis->loss) {
         dynshape_add_hint(builder, DYNSHAPE_AXIS_DYNAMIC, 0, DYNSHAPE_UNBOUNDED);
     } else {
         /* The axis is known to fit at its least, and so does this part of it. */

@@ -28,11 +28,13 @@ struct importer {
 
     /* The reader describes one dict of arguments here, and declares no dims. The text given to
      * dynshape_add_axis is any UTF-8: an infix expression, linear or not, or else a free name
-     * such as "batch size". The builder refuses other bytes, so the reader reports them. */
+     * such as "batch size", or a placeholder such as "?". The builder refuses other bytes, so the
+     * reader reports them. */
     dynshape_builder *source;
 
     struct stored_range *ranges;
     size_t range_count;
+    bool has_torch_ranges;          /* a minimum of 2 may then be assumed rather than required */
     struct named_example *examples; /* the tensors of the example inputs, in order */
     size_t example_count;
     struct map examples_by_name;

@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "interop/onnx_wire.h"
+#include "interop/symbols.h"
 
 enum { MODEL_IR_VERSION = 1, MODEL_PRODUCER = 2, MODEL_GRAPH = 7, MODEL_OPSET = 8 };
 enum {
@@ -31,9 +32,6 @@ static const char *const OTHER_TYPES[] = {[4] = "a sequence",
                                           [8] = "a sparse tensor",
                                           [9] = "an optional value"};
 
-/* Converters write these for "unknown". As names they would tie unrelated axes together. */
-static const char *const PLACEHOLDERS[] = {"", "?", "*", "None", "none", "null", "unk", "unknown"};
-
 struct decoder {
     struct wire wire;
     struct onnx_model *model;
@@ -58,10 +56,8 @@ static struct wire_bytes find_string(struct wire *wire, struct wire_bytes messag
 }
 
 static struct onnx_axis axis_from_text(const char *text) {
-    for (size_t i = 0; i < COUNT_OF(PLACEHOLDERS); i++) {
-        if (!text || equals(text, PLACEHOLDERS[i])) {
-            return (struct onnx_axis){.size = -1};
-        }
+    if (!text || is_placeholder(text)) {
+        return (struct onnx_axis){.size = -1};
     }
     int64_t size = 0;
     return parse_integer(text, &size) ? (struct onnx_axis){.size = size}
@@ -115,15 +111,30 @@ static void decode_type(struct wire *wire, struct wire_bytes message, struct onn
     }
 }
 
+/* The protobuf is whole, so this is the fault of what wrote it. A NULL name is a missing one. */
+static void refuse_input(struct wire *wire, const char *name, int64_t offset) {
+    struct reporter *reporter = wire->importer->reporter;
+    if (wire->failed) {
+        return;
+    }
+    if (!wire->is_onnx) {
+        wire_fault(wire, offset, "an input has no name");
+        return;
+    }
+    wire->failed = true;
+    report(reporter, RULE_BAD_MODEL, at_origin(0), "at byte %lld of the ONNX model, %s%s",
+           (long long)offset, name ? "a second input is named " : "an input has no name",
+           name ? quote(name).text : "");
+    report_help(reporter, "give each input a name of its own, and export the model again");
+}
+
 static void add_input(struct decoder *decoder, struct onnx_input input, int64_t offset) {
     struct wire *wire = &decoder->wire;
     struct onnx_model *model = decoder->model;
     if (!input.name || !*input.name) {
-        wire_fault(wire, offset, "an input has no name");
+        refuse_input(wire, NULL, offset);
     } else if (map_add(&decoder->inputs, &wire->importer->scratch, input.name, input.name)) {
-        char cause[QUOTE_BYTES + 32];
-        (void)snprintf(cause, sizeof cause, "a second input is named %s", quote(input.name).text);
-        wire_fault(wire, offset, cause);
+        refuse_input(wire, input.name, offset);
     }
     struct onnx_input *inputs = wire_grow(wire, model->inputs, model->input_count, sizeof input);
     if (inputs) {

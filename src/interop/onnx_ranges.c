@@ -116,17 +116,22 @@ static void report_lost(struct reporter *reporter, const struct range_list *list
                           plain(stored->expression).text, range_text(stored->range).text);
         }
     }
-    if (lost) {
+    const char *more = lost > MAX_SHOWN ? ", ..." : "";
+    if (lost && bare_axis) {
         report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
                "%s has no range, because the exporter stored ranges under other names: %s%s",
-               quote(bare_axis).text, buffer_text(&shown), lost > MAX_SHOWN ? ", ..." : "");
+               quote(bare_axis).text, buffer_text(&shown), more);
         report_help(reporter, "write the ranges into the spec, or import the model's .pt2");
+    } else if (lost) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the spec leaves out ranges that match no axis: %s%s", buffer_text(&shown), more);
+        report_help(reporter, "they may bound an integer argument, which the model's .pt2 keeps");
     }
     reporter->out_of_memory |= shown.failed;
     buffer_free(&shown);
 }
 
-/* A range counts as lost only if some axis lacks one: it may have been an integer argument's. */
+/* A range counts as lost only if some axis lacks one, or some input may be an integer argument. */
 static void warn_of_lost_ranges(struct importer *importer, const struct onnx_model *model,
                                 const struct range_list *list) {
     struct map ranged = {0};
@@ -135,7 +140,9 @@ static void warn_of_lost_ranges(struct importer *importer, const struct onnx_mod
     }
     struct map on_axes = {0};
     const char *bare_axis = NULL;
+    bool has_scalar = false;
     for (size_t i = 0; i < model->input_count; i++) {
+        has_scalar |= model->inputs[i].has_shape && !model->inputs[i].rank;
         for (size_t axis = 0; axis < model->inputs[i].rank; axis++) {
             const char *text = model->inputs[i].axes[axis].text;
             if (text) {
@@ -144,7 +151,7 @@ static void warn_of_lost_ranges(struct importer *importer, const struct onnx_mod
             }
         }
     }
-    if (bare_axis && !importer->scratch.failed) {
+    if ((bare_axis || has_scalar) && !importer->scratch.failed) {
         report_lost(importer->reporter, list, &on_axes, bare_axis);
     }
 }
@@ -155,6 +162,7 @@ void onnx_add_ranges(struct importer *importer, const struct onnx_model *model) 
         return;
     }
     if (parse_ranges(&importer->scratch, model->ranges, &list)) {
+        importer->has_torch_ranges = true;
         for (size_t i = 0; i < list.count; i++) {
             importer_add_range(importer, list.items[i].expression, list.items[i].range);
         }

@@ -57,7 +57,7 @@ bool pt2_leaves_finish(struct pt2_leaves *leaves);
 
 /* pt2_srepr.c: these append the infix form of sympy's srepr, or return false if it has none. */
 bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix);
-bool pt2_srepr_to_comparison(const char *srepr, struct buffer *infix);
+bool pt2_srepr_to_condition(const char *srepr, struct buffer *infix);
 
 /* pt2_guards.c: whether a guard, in Python, is on the inputs and may fail for some that the spec
  * accepts. */

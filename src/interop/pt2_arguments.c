@@ -10,6 +10,7 @@ struct walk {
     struct pt2_leaves leaves;
     struct map fields; /* the name of a namedtuple's type to its field names */
     struct buffer path;
+    const char *in_spec;
 };
 
 static const json_value *children_of(const json_value *node) {
@@ -25,17 +26,24 @@ static const char *decimal(struct walk *walk, int64_t number) {
 
 static bool has_keys(const json_value *keys, size_t count) {
     JSON_FOR_EACH (key, keys) {
-        if (json_type_of(key) != JSON_STRING && json_type_of(key) != JSON_INTEGER) {
+        if (json_is_container(key)) {
             return false;
         }
     }
     return json_type_of(keys) == JSON_ARRAY && json_count(keys) == count;
 }
 
-static const char *key_text(struct walk *walk, const json_value *key) {
-    int64_t number = 0;
-    return json_integer(key, &number) ? decimal(walk, number)
-                                      : arena_string(&walk->importer->scratch, json_string(key));
+/* As Python's str() gives it. `source` is the JSON text that holds the key. */
+static const char *key_text(struct walk *walk, const json_value *key, const char *source) {
+    struct arena *scratch = &walk->importer->scratch;
+    if (json_string(key)) {
+        return arena_string(scratch, json_string(key));
+    }
+    const char *token = source + offset_of_origin(json_origin(key));
+    return *token == 't'   ? "True"
+           : *token == 'f' ? "False"
+           : *token == 'n' ? "None"
+                           : arena_copy(scratch, token, token_length(token));
 }
 
 /* A dict's context lists its keys, a dataclass's is [fields, fields that are None], and a
@@ -104,18 +112,31 @@ static const json_value *first_field(const struct walk *walk, const json_value *
     return type ? json_first(map_get(&walk->fields, type)) : NULL;
 }
 
+static bool is_dict(const json_value *node) {
+    const char *type = json_string(json_get(node, "type"));
+    return equals(type, "builtins.dict") || equals(type, "collections.OrderedDict") ||
+           equals(type, "collections.defaultdict");
+}
+
 static bool read_container(struct walk *walk, const json_value *node, const char *name,
                            struct pt2_argument *container, size_t depth) {
     const json_value *children = children_of(node);
     json_value *context = parse_context(walk, node);
     const json_value *keys =
         keys_in(context ? context : json_get(node, "context"), json_count(children));
+    const char *source = context ? json_string(json_get(node, "context")) : walk->in_spec;
+    if (!keys && is_dict(node)) {
+        report(walk->importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the dict %s becomes a list, because its keys are neither strings nor numbers",
+               quote(buffer_text(&walk->path)).text);
+        report_help(walk->importer->reporter, "key it by strings, and export the model again");
+    }
     const json_value *key = json_first(keys);
     const json_value *field = first_field(walk, node);
     (keys ? dynshape_begin_dict : dynshape_begin_list)(walk->importer->source, name);
     const json_value *item = json_first(children);
     for (int64_t index = 0; item; item = json_next(item), index++) {
-        const char *text = key ? key_text(walk, key) : decimal(walk, index);
+        const char *text = key ? key_text(walk, key, source) : decimal(walk, index);
         const struct pt2_argument *child = read_child(walk, item, container, text, key, depth + 1);
         if (!child) {
             break;
@@ -179,7 +200,10 @@ static bool read_call(struct walk *walk, const json_value *call, const json_valu
     }
     name = json_first(keywords);
     JSON_FOR_EACH (node, children_of(kwargs)) {
-        is_sound = is_sound && read_child(walk, node, top, key_text(walk, name), true, 1);
+        is_sound =
+            is_sound &&
+            read_child(walk, node, top,
+                       key_text(walk, name, json_string(json_get(kwargs, "context"))), true, 1);
         name = json_next(name);
     }
     dynshape_end(walk->importer->source);
@@ -199,7 +223,7 @@ bool pt2_read_arguments(struct pt2_graph *graph, const json_value *module) {
     if (!in_spec) {
         return false;
     }
-    struct walk walk = {.importer = importer};
+    struct walk walk = {.importer = importer, .in_spec = text};
     pt2_leaves_start(&walk.leaves, graph, module);
     JSON_FOR_EACH (entry, json_get(module, "treespec_namedtuple_fields")) {
         const json_value *fields = json_get(entry, "field_names");

@@ -18,7 +18,8 @@ struct pt2_interval {
 struct pt2_atom {
     size_t id;
     struct pt2_interval range;
-    size_t uses; /* by axes and integer arguments */
+    struct pt2_interval stored; /* the file's own range, if that reaches below 0 */
+    size_t uses;                /* by axes and integer arguments */
 };
 
 struct pt2_term {

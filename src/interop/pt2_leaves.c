@@ -89,8 +89,8 @@ static bool read_axis(struct pt2_graph *graph, const json_value *value, const ch
     } else if (size.kind == SIZE_OTHER) {
         dynshape_add_hint(importer->source, DYNSHAPE_AXIS_DYNAMIC, 0, DYNSHAPE_UNBOUNDED);
         report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
-               "%s axis %zu becomes DYNAMIC: a spec cannot say %s", plain(path).text, tensor->rank,
-               quote(size.srepr).text);
+               "axis %zu of %s becomes DYNAMIC: a spec cannot say %s", tensor->rank,
+               quote(path).text, quote(size.srepr).text);
         report_help(importer->reporter, "the model may refuse sizes that the spec accepts");
     }
     tensor->sizes[tensor->rank++] =
@@ -117,6 +117,30 @@ static bool read_tensor(struct pt2_graph *graph, const json_value *sizes, const 
     return true;
 }
 
+/* Like a size, an integer in a spec is never negative. */
+static void warn_if_negative(struct reporter *reporter, const struct pt2_form *value,
+                             const char *path) {
+    if (value->count != 1) {
+        return;
+    }
+    struct pt2_atom atom = *value->terms[0].atom;
+    struct pt2_form stored = *value;
+    atom.range = atom.stored.low < 0 ? atom.stored : atom.range;
+    stored.terms[0].atom = &atom;
+    const int64_t low = pt2_bounds(&stored).low;
+    if (low == INT64_MIN) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the integer %s has no min, but a spec's integers start at 0", quote(path).text);
+    } else if (low < 0) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the integer %s has the min %lld, but a spec's integers start at 0",
+               quote(path).text, (long long)low);
+    }
+    if (low < 0) {
+        report_help(reporter, "to accept negative values, write null for it in the spec");
+    }
+}
+
 static bool read_integer(struct pt2_leaves *leaves, const json_value *value, const char *name,
                          const char *path, struct pt2_argument *argument) {
     struct importer *importer = leaves->graph->importer;
@@ -129,13 +153,14 @@ static bool read_integer(struct pt2_leaves *leaves, const json_value *value, con
         dynshape_add_null(importer->source, name);
         return true;
     }
+    warn_if_negative(importer->reporter, &size.form, path);
     struct pt2_interval range = pt2_bounds(&size.form);
     range.low = range.low < 0 ? 0 : range.low;
     range.high = range.high < range.low ? INT64_MAX : range.high;
     dynshape_add_integer(importer->source, name, DYNSHAPE_AXIS_DYNAMIC, range.low,
                          range.high == INT64_MAX ? DYNSHAPE_UNBOUNDED : range.high);
 
-    const char *kept_path = arena_string(&importer->scratch, plain(path).text);
+    const char *kept_path = arena_string(&importer->scratch, quote(path).text);
     struct pt2_integer *integers = arena_grow(&importer->scratch, leaves->dynamic_integers,
                                               leaves->dynamic_integer_count, sizeof *integers);
     argument->value = ARENA_NEW(&importer->scratch, struct pt2_form);

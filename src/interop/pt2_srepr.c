@@ -10,11 +10,31 @@ static const struct operation {
     const char *opening;
     const char *infix;
     bool encloses_operands;
+    const char *call; /* what precedes its operands, which a ")" follows */
 } OPERATIONS[] = {
-    {"Add(", " + ", false},    {"Mul(", "*", true},           {"FloorDiv(", "//", true},
-    {"CleanDiv(", "//", true}, {"Mod(", " % ", true},         {"PythonMod(", " % ", true},
-    {"Pow(", "**", true},      {"PowByNatural(", "**", true},
+    {"Add(", " + ", false, NULL},
+    {"Mul(", "*", true, NULL},
+    {"FloorDiv(", "//", true, NULL},
+    {"CleanDiv(", "//", true, NULL},
+    {"Mod(", " % ", true, NULL},
+    {"PythonMod(", " % ", true, NULL},
+    {"Pow(", "**", true, NULL},
+    {"PowByNatural(", "**", true, NULL},
+    {"Max(", ", ", false, "max("},
+    {"Min(", ", ", false, "min("},
+    {"Equality(", " == ", false, NULL},
+    {"Unequality(", " != ", false, NULL},
+    {"GreaterThan(", " >= ", false, NULL},
+    {"LessThan(", " <= ", false, NULL},
+    {"StrictGreaterThan(", " > ", false, NULL},
+    {"StrictLessThan(", " < ", false, NULL},
+    {"Or(", " or ", true, NULL},
+    {"And(", " and ", true, NULL},
+    {"Not(", "", false, "not ("},
 };
+
+/* The first so many operations are those of a size. */
+enum { SIZE_OPERATIONS = 10 };
 
 /* symbol: "Symbol('" name "'" (", " assumption)* ")" */
 static bool convert_symbol(const char **cursor, struct buffer *infix) {
@@ -30,7 +50,7 @@ static bool convert_symbol(const char **cursor, struct buffer *infix) {
 
 /* term: symbol | "Integer(" integer ")" | operation "(" term ("," term)* ")" */
 static bool convert(const char **cursor, struct buffer *infix, const struct operation *outer,
-                    size_t depth) {
+                    size_t known, size_t depth) {
     skip_spaces(cursor);
     if (take(cursor, "Symbol('")) {
         return convert_symbol(cursor, infix);
@@ -42,41 +62,37 @@ static bool convert(const char **cursor, struct buffer *infix, const struct oper
         return fits && take(cursor, ")");
     }
     size_t index = 0;
-    while (index < COUNT_OF(OPERATIONS) && !take(cursor, OPERATIONS[index].opening)) {
+    while (index < known && !take(cursor, OPERATIONS[index].opening)) {
         index++;
     }
-    if (index == COUNT_OF(OPERATIONS) || depth == MAX_SREPR_DEPTH) {
+    if (index == known || depth == MAX_SREPR_DEPTH) {
         return false;
     }
     const struct operation *operation = &OPERATIONS[index];
     const bool is_enclosed = outer && outer->encloses_operands;
-    const char *separator = is_enclosed ? "(" : "";
+    buffer_string(infix, is_enclosed ? "(" : "");
+    const char *separator = operation->call ? operation->call : "";
     do {
         buffer_string(infix, separator);
         separator = operation->infix;
-        if (!convert(cursor, infix, operation, depth + 1)) {
+        if (!convert(cursor, infix, operation, known, depth + 1)) {
             return false;
         }
     } while (infix->length <= MAX_EXPRESSION_BYTES && take(cursor, ","));
+    buffer_string(infix, operation->call ? ")" : "");
     buffer_string(infix, is_enclosed ? ")" : "");
     return take(cursor, ")");
 }
 
-bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix) {
-    return convert(&srepr, infix, NULL, 0) && !*srepr && infix->length <= MAX_EXPRESSION_BYTES;
+static bool convert_whole(const char *srepr, struct buffer *infix, size_t known) {
+    return convert(&srepr, infix, NULL, known, 0) && !*srepr &&
+           infix->length <= MAX_EXPRESSION_BYTES;
 }
 
-bool pt2_srepr_to_comparison(const char *srepr, struct buffer *infix) {
-    static const struct operation relations[] = {
-        {"Equality(", " == ", false},         {"Unequality(", " != ", false},
-        {"GreaterThan(", " >= ", false},      {"LessThan(", " <= ", false},
-        {"StrictGreaterThan(", " > ", false}, {"StrictLessThan(", " < ", false}};
-    for (size_t i = 0; i < COUNT_OF(relations); i++) {
-        if (take(&srepr, relations[i].opening)) {
-            const bool has_left = convert(&srepr, infix, NULL, 0) && take(&srepr, ",");
-            buffer_string(infix, relations[i].infix);
-            return has_left && convert(&srepr, infix, NULL, 0) && equals(srepr, ")");
-        }
-    }
-    return false;
+bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix) {
+    return convert_whole(srepr, infix, SIZE_OPERATIONS);
+}
+
+bool pt2_srepr_to_condition(const char *srepr, struct buffer *infix) {
+    return convert_whole(srepr, infix, COUNT_OF(OPERATIONS));
 }

@@ -24,15 +24,24 @@ static int64_t least_root(int64_t a, int64_t b, int64_t size) {
     return solution.root + (solution.remainder && solution.root < INT64_MAX);
 }
 
-/* Lowers the symbol's max until a*symbol + b is at most `size`, but not below its min. */
-static void cap(struct symbol *symbol, int64_t a, int64_t b, int64_t size) {
+/* Lowers the symbol's max until a*symbol + b is at most `size`. Returns false, and leaves it, if
+ * that would take it below its min. */
+static bool cap(struct symbol *symbol, int64_t a, int64_t b, int64_t size) {
     const dynshape_term term = {a, 0};
     const struct affine form = form_of(&term, b);
     struct affine_solution solution;
-    if (affine_solve(&form, size, &solution) && solution.root < upper_end(symbol->range) &&
-        solution.root >= symbol->range.min) {
+    if (!affine_solve(&form, size, &solution)) {
+        return size >= b;
+    }
+    if (solution.root < upper_end(symbol->range) && solution.root >= symbol->range.min) {
         symbol->range.max = solution.root;
     }
+    return solution.root >= symbol->range.min;
+}
+
+/* A minimum up to this says nothing about the model. */
+static int64_t assumed_min(const struct importer *importer) {
+    return importer->has_torch_ranges ? TORCH_ASSUMED_MIN : 0;
 }
 
 static void store_root_range(struct reporter *reporter, struct symbol *symbol,
@@ -47,19 +56,38 @@ static void store_root_range(struct reporter *reporter, struct symbol *symbol,
         report_help(reporter, "give the two axes one range, or different names");
     } else {
         symbol->range = range;
+        symbol->root_min = range.min;
         symbol->has_stored_range = true;
     }
 }
 
-/* PyTorch may raise a root's stored minimum to 2 while its derived dim keeps the true range. */
-static void store_derived_range(struct symbol *symbol, int64_t a, int64_t b, dynshape_range range) {
+/* PyTorch may raise a root's stored minimum to 2 while its derived dim keeps the true range.
+ * Returns false if no value of the root is in that range. */
+static bool store_derived_range(const struct importer *importer, struct symbol *symbol, int64_t a,
+                                int64_t b, dynshape_range range) {
     const int64_t implied = least_root(a, b, range.min);
-    if (implied < symbol->range.min || (!symbol->has_stored_range && implied < INT64_MAX)) {
+    if (implied == INT64_MAX || implied > upper_end(symbol->range)) {
+        return false;
+    }
+    if (implied > assumed_min(importer) && implied > symbol->derived_min) {
+        symbol->derived_min = implied;
+    }
+    if (!symbol->has_stored_range || (importer->has_torch_ranges && implied < symbol->range.min)) {
         symbol->range.min = implied;
     }
+    if (symbol->range.min < symbol->derived_min) {
+        symbol->range.min = symbol->derived_min;
+    }
     symbol->has_stored_range = true;
-    if (range.max != DYNSHAPE_UNBOUNDED) {
-        cap(symbol, a, b, range.max);
+    return range.max == DYNSHAPE_UNBOUNDED || cap(symbol, a, b, range.max);
+}
+
+static void warn_if_lowered(const struct importer *importer, const struct symbol *symbol) {
+    if (symbol->range.min < symbol->root_min && symbol->root_min > assumed_min(importer)) {
+        report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the min of %s is %lld, and becomes %lld, which a dim derived from it allows",
+               quote(symbol->name).text, (long long)symbol->root_min, (long long)symbol->range.min);
+        report_help(importer->reporter, "raise it again if the model refuses the smaller sizes");
     }
 }
 
@@ -74,11 +102,12 @@ static bool end_of(const struct source_axis *axis, bool is_upper, int64_t floor,
     return affine_total_finish(total, axis->constant, end);
 }
 
-static void warn_if_sum_is_narrower(struct reporter *reporter, const struct source_axis *sum,
+static void warn_if_sum_is_narrower(const struct importer *importer, const struct source_axis *sum,
                                     dynshape_range range) {
+    struct reporter *reporter = importer->reporter;
     int64_t min = 0;
     int64_t max = 0;
-    if ((end_of(sum, false, TORCH_ASSUMED_MIN, &min) && range.min > min) ||
+    if ((end_of(sum, false, assumed_min(importer), &min) && range.min > min) ||
         (range.max != DYNSHAPE_UNBOUNDED && (!end_of(sum, true, 0, &max) || range.max < max))) {
         report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
                "the source keeps %s within %s, but a sum takes its range from its dims",
@@ -103,15 +132,20 @@ static void store_expression_range(struct symbols *symbols, const struct stored_
             return;
         }
     }
-    if (expression.term_count == 1) {
-        store_derived_range(terms[0].symbol, terms[0].coefficient, expression.constant,
-                            stored->range);
-    } else {
+    if (expression.term_count != 1) {
         const struct source_axis sum = {.text = stored->expression,
                                         .terms = terms,
                                         .term_count = expression.term_count,
                                         .constant = expression.constant};
-        warn_if_sum_is_narrower(symbols->importer->reporter, &sum, stored->range);
+        warn_if_sum_is_narrower(symbols->importer, &sum, stored->range);
+    } else if (!store_derived_range(symbols->importer, terms[0].symbol, terms[0].coefficient,
+                                    expression.constant, stored->range)) {
+        struct reporter *reporter = symbols->importer->reporter;
+        report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the range %s of %s is left out, because no value of %s meets it",
+               range_text(stored->range).text, quote(stored->expression).text,
+               quote(terms[0].symbol->text).text);
+        report_help(reporter, "make the ranges agree in the source");
     }
 }
 
@@ -161,6 +195,7 @@ void bound_symbols(struct symbols *symbols) {
     }
     for (size_t i = 0; i < symbols->count; i++) {
         const struct symbol *symbol = symbols->all[i];
+        warn_if_lowered(importer, symbol);
         if (symbol->range.min == TORCH_ASSUMED_MIN && !symbol_is_fixed(symbol)) {
             report(importer->reporter, RULE_LOSSY_CONVERSION_MINIMUM, at_origin(0),
                    "%s has the min 2, which may be only PyTorch's default",

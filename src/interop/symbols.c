@@ -10,6 +10,56 @@
 /* Leaves room in an expression's 1,024 bytes for a suffix that tells two names apart. */
 enum { LONGEST_MADE_NAME = 200 };
 
+static bool is_word(const char *text, size_t length, const char *lower_word) {
+    size_t same = 0;
+    while (same < length && lower_case(text[same]) == lower_word[same]) {
+        same++;
+    }
+    return same == length && !lower_word[same];
+}
+
+bool is_placeholder(const char *text) {
+    static const char marks[] = " ?*-_.<>";
+    static const char *const words[] = {"none", "null", "unk", "unknown", "undefined"};
+    int64_t size = 0;
+    if (parse_integer(text, &size)) {
+        return size < 0;
+    }
+    size_t length = strlen(text);
+    if (strspn(text, marks) == length) {
+        return true;
+    }
+    if (text[0] == '<' && text[length - 1] == '>') {
+        text++;
+        length -= 2;
+    }
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (is_word(text, length, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the text calls one of the functions with which sympy and PyTorch print a size. */
+static bool calls_a_function(const char *text) {
+    static const char *const functions[] = {
+        "max",        "min",        "abs",          "floor",      "ceiling",
+        "ceil",       "floordiv",   "ceildiv",      "cleandiv",   "truediv",
+        "inttruediv", "mod",        "pythonmod",    "floortoint", "ceiltoint",
+        "trunctoint", "roundtoint", "powbynatural", "piecewise"};
+    while (*text) {
+        const size_t length = identifier_length(text);
+        for (size_t i = 0; text[length] == '(' && i < COUNT_OF(functions); i++) {
+            if (is_word(text, length, functions[i])) {
+                return true;
+            }
+        }
+        text += length ? length : 1;
+    }
+    return false;
+}
+
 static struct symbol *symbol_for(struct symbols *symbols, const char *text, size_t length) {
     struct arena *scratch = &symbols->importer->scratch;
     struct symbol *symbol = map_find(&symbols->by_text, text, length);
@@ -44,10 +94,10 @@ static void read_axis(struct symbols *symbols, struct source_axis *axis) {
     expression_parse(&expression, axis->text);
     const bool is_size = !expression.name_count && !expression.non_linear_span.length &&
                          !expression.overflow_span.length && expression.constant >= 0;
-    if (expression.syntax) {
+    if (expression.syntax && !calls_a_function(axis->text)) {
         axis->terms = ARENA_NEW(scratch, struct symbol_term);
         add_term(symbols, axis, 1, axis->text, strlen(axis->text));
-    } else if (is_size || expression_is_sound(&expression)) {
+    } else if ((is_size && !expression.syntax) || expression_is_sound(&expression)) {
         axis->constant = expression.constant;
         axis->terms = ARENA_ARRAY(scratch, struct symbol_term, expression.term_count);
         for (size_t i = 0; i < expression.term_count; i++) {
@@ -68,7 +118,7 @@ static void collect_axis(struct symbols *symbols, const dynshape_node *node, siz
     const char *text = node->axes[index].text;
     struct hint hint;
     if (node->axes[index].state != AXIS_TEXT || map_get(&symbols->axes_by_text, text) ||
-        hint_parse(text, &hint) == HINT_OK) {
+        hint_parse(text, &hint) == HINT_OK || is_placeholder(text)) {
         return;
     }
     struct source_axis *axis = ARENA_NEW(scratch, struct source_axis);

@@ -9,7 +9,9 @@ struct symbol {
     const char *name; /* of the dim */
     dynshape_range range;
     bool has_stored_range;
-    bool is_determined; /* it is an axis by itself, or in a derived dim */
+    int64_t root_min;    /* as stored for the symbol itself */
+    int64_t derived_min; /* the least that its derived dims require */
+    bool is_determined;  /* it is an axis by itself, or in a derived dim */
 };
 
 struct symbol_term {
@@ -37,6 +39,9 @@ struct symbols {
     struct source_axis **axes;
     size_t axis_count;
 };
+
+/* Whether an axis's text stands for "unknown". As a name it would tie unrelated axes together. */
+bool is_placeholder(const char *text);
 
 /* These are called in order. A failure shows in the importer's scratch arena. */
 void collect_symbols(struct symbols *symbols, const dynshape_node *node);

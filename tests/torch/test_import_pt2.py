@@ -181,6 +181,10 @@ def test_shapes_spec(export, imported):
     _, _, (warning,) = imported(export(lambda _, x: x + 1, (torch.ones(8),), shapes), "b")
     assert "% 2 == 0" in warning
 
+    shapes = ShapesSpec({"x": TensorSpec([batch])}, assumptions=[(batch == 8) | (batch == 16)])
+    _, _, (warning,) = imported(export(lambda _, x: x + 1, (torch.ones(8),), shapes), "b")
+    assert " or " in warning
+
 
 @pytest.mark.parametrize(("exported_max", "status"), [(64, 0), (128, 0), (32, 1)])
 def test_diff_tells_whether_a_model_honours_its_spec(
