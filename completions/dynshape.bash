@@ -3,8 +3,8 @@
 _dynshape() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local command=${COMP_WORDS[1]} words='' prefix=''
-    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion lossy-conversion-minimum'
-    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix lossy-conversion lossy-conversion-minimum'
+    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix skipped-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion lossy-conversion-minimum'
+    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix skipped-fix lossy-conversion lossy-conversion-minimum'
 
     # Bash splits --format=json into three words.
     if [[ $current == = ]]; then

@@ -35,8 +35,8 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     if (!suggestion || reporter->errors) {
         builder_copy_axis(builder, axis);
     } else if (!fits || (!written && constant < 0)) {
-        report(reporter, RULE_BAD_FIX, suggestion->place, "the fix %s makes %s, which is %s, %s",
-               quote(suggestion->text).text, axis_path(node, index).text, plain(axis->text).text,
+        report(reporter, RULE_BAD_FIX, suggestion->place, "the fix %s makes %s (%s) %s",
+               quote(suggestion->text).text, axis_path(node, index).text, quote(axis->text).text,
                fits ? "negative" : "overflow 64 bits");
         report_help(reporter, "pass the log of one export, made with this spec");
     } else {
@@ -141,7 +141,7 @@ dynshape_status dynshape_refine(const dynshape_spec *spec, const char *log, size
     dynshape_status status = DYNSHAPE_OK;
 
     if (source_open(&reporter, &arena, log ? log : "", length, MAX_LOG_BYTES)) {
-        refinement.suggestions = read_suggestions(&reporter, &arena);
+        refinement.suggestions = read_suggestions(&reporter, &arena, spec);
     }
     if (!reporter.errors && !reporter.out_of_memory && solve_suggestions(&refinement)) {
         status = build(&refinement, &result);

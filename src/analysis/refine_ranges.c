@@ -57,7 +57,8 @@ static void apply_range(struct refinement *refinement, const struct torch_sugges
     }
     if (value.dim ? has_max && !require_max(value, suggestion->max, suggestion)
                   : value.offset < suggestion->min || (has_max && value.offset > suggestion->max)) {
-        refuse_suggestion(refinement, suggestion, "contradicts the sizes that the dim can have");
+        refuse_suggestion(refinement, suggestion,
+                          "allows none of the sizes that the other fixes leave the dim");
     }
 }
 
@@ -72,7 +73,8 @@ static void inherit_bounds(struct refinement *refinement, const struct refined_d
     }
     if (!root->has_max && dim->range.max != DYNSHAPE_UNBOUNDED &&
         !require_max(dim->value, dim->range.max, root->changed_by)) {
-        refuse_suggestion(refinement, dim->changed_by, "puts the dim above its max");
+        refuse_suggestion(refinement, dim->changed_by,
+                          "makes the dim larger than its max in the spec");
     }
 }
 
@@ -112,12 +114,12 @@ static void settle_range(struct refinement *refinement, struct refined_dim *root
 void settle_ranges(struct refinement *refinement) {
     const dynshape_spec *spec = refinement->spec;
     for (size_t i = 0; i < refinement->suggestions.count && has_no_fault(refinement); i++) {
-        if (refinement->suggestions.items[i].is_range) {
+        if (refinement->suggestions.items[i].kind == SUGGESTION_RANGE) {
             forget_replaced_bounds(refinement, &refinement->suggestions.items[i]);
         }
     }
     for (size_t i = 0; i < refinement->suggestions.count && has_no_fault(refinement); i++) {
-        if (refinement->suggestions.items[i].is_range) {
+        if (refinement->suggestions.items[i].kind == SUGGESTION_RANGE) {
             apply_range(refinement, &refinement->suggestions.items[i]);
         }
     }

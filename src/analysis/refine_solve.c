@@ -23,16 +23,28 @@ static void declare_dims(struct refinement *refinement) {
     }
     for (size_t i = 0; i < refinement->suggestions.count; i++) {
         const struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
-        if (suggestion->is_range && !dim_of_side(refinement, &suggestion->left)) {
+        if (suggestion->kind == SUGGESTION_RANGE && !dim_of_side(refinement, &suggestion->left)) {
             add_dim(refinement, suggestion->left.name, (dynshape_range){0, DYNSHAPE_UNBOUNDED})
                 ->is_new = true;
         }
     }
     for (size_t i = 0; i < refinement->suggestions.count; i++) {
-        struct refined_dim *dim = dim_of_side(refinement, &refinement->suggestions.items[i].right);
+        const struct suggestion_side *right = &refinement->suggestions.items[i].right;
+        struct refined_dim *dim = dim_of_side(refinement, right);
         if (dim) {
             dim->is_built_on = true;
+            dim->largest_scale =
+                right->scale > dim->largest_scale ? right->scale : dim->largest_scale;
         }
+    }
+}
+
+/* Up to 2.3, PyTorch's "no max" is 2^63 - 2, and a new root gets that over its multiplier. */
+static void omit_endless_max(const struct refinement *refinement, struct torch_suggestion *range) {
+    const struct refined_dim *dim = dim_of_side(refinement, &range->left);
+    const int64_t scale = dim->is_new && dim->largest_scale ? dim->largest_scale : 1;
+    if (range->max > INT32_MAX && range->max >= INT64_MAX / scale - 2) {
+        range->max = BOUND_OMITTED;
     }
 }
 
@@ -104,8 +116,7 @@ static void apply_equation(struct refinement *refinement,
     } else if (solve_for_root(suggestion, left, right) || solve_for_root(suggestion, right, left)) {
         warn_if_pinned_at_0_or_1(refinement, suggestion);
     } else {
-        refuse_suggestion(refinement, suggestion,
-                          "does not make one dim a whole size or a multiple of another");
+        refuse_suggestion(refinement, suggestion, "cannot be solved for a dim in whole numbers");
     }
 }
 
@@ -126,13 +137,17 @@ bool solve_suggestions(struct refinement *refinement) {
     }
     declare_dims(refinement);
     for (size_t i = 0; i < refinement->suggestions.count; i++) {
-        const struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
-        if (check_name(refinement, suggestion, &suggestion->left)) {
+        struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
+        if (suggestion->kind == SUGGESTION_RANGE) {
+            omit_endless_max(refinement, suggestion);
+        }
+        if (suggestion->kind != SUGGESTION_ON_HINT &&
+            check_name(refinement, suggestion, &suggestion->left)) {
             check_name(refinement, suggestion, &suggestion->right);
         }
     }
     for (size_t i = 0; i < refinement->suggestions.count && has_no_fault(refinement); i++) {
-        if (!refinement->suggestions.items[i].is_range) {
+        if (refinement->suggestions.items[i].kind == SUGGESTION_EQUATION) {
             apply_equation(refinement, &refinement->suggestions.items[i]);
         }
     }

@@ -21,6 +21,7 @@ struct refined_dim {
     bool is_built_on;                          /* it is on the right side of a suggestion */
     bool has_min;                              /* a suggestion has set this bound */
     bool has_max;
+    int64_t largest_scale; /* that it has on a right side */
 };
 
 struct refinement {

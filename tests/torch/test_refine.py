@@ -101,3 +101,18 @@ def test_a_refined_spec_exports(name, dynshape, write_json):
     assert log_of_export(function, shapes, refined) is None, (log, refined)
     assert refined["dynamic_shapes"] == [expected], log
     assert ("specializing-fix" in process.stderr) == (name == "example of 1")
+
+
+def test_a_suggestion_for_a_hint_does_not_block_the_others(dynshape, write_json):
+    def function(x, y):
+        return within(x) + y
+
+    dims = {"n": {"min": 0, "max": 1000, "derived": []}}
+    spec = {"dynamic_shapes": [[["n"], ["_DimHint.DYNAMIC"]]], "dims": dims}
+    log = log_of_export(function, [[8], [8]], spec)
+    process = dynshape("refine", write_json("spec.json", spec), "-", stdin=log)
+    refined = json.loads(process.stdout)
+
+    assert refined["dims"]["n"]["max"] == 100
+    assert ("skipped-fix" in process.stderr) == ("size()[0] = n" in log)
+    assert log_of_export(function, [[8], [8]], refined) is None

@@ -75,10 +75,10 @@ static void suggestions_are_found_in_any_log(void **state) {
     (void)state;
     static const char *const logs[] = {
         "Suggested fixes:\na = 3\nb = 4",
-        "9:59 Suggested fixes:\r\n10:00   a = 3\r\n10:00   b = 4 \r\n10:00 \r\n10:01   c = 5\r\n",
+        "9:59 Suggested fixes:\r\n10:00   a = 3\r\n10:00   b = 4 \r\n10:00 \r\n10:01 c = 5\r\n",
         "E   Suggested fixes:\nE     a = 3\nE     b = 4\nstatus = 1\n",
         "\033[1mSuggested\033[0m fixes:\033[0m\n  a = \033[1;36m3\033[0m\n\033[31m  b = 4\033[0m",
-        "Suggested fixes:\r\r\n  a = 3\r\r\n  b = 4\r\r\n\r\r\n  c = 5",
+        "Suggested fixes:\r\r\n  a = 3\r\r\n  b = 4\r\r\n\r\r\nc = 5",
         "#9 1.5 Suggested fixes:\n#9 1.5   a = 3\n#9 1.6   b = 4\n#9 ERROR",
         "# rank = 0 Suggested fixes:\n# rank = 0   a = 3\n# rank = 0   b = 4",
         HEADING "# so that c = 5" AND "a = 3  # 2 <= a" AND "b = 4",
@@ -86,6 +86,87 @@ static void suggestions_are_found_in_any_log(void **state) {
         "split(\"Suggested fixes:\")\n  c = 5\n" HEADING "a = 3\n\xFF\n" HEADING "b = 4"};
     for (size_t i = 0; i < LENGTH_OF(logs); i++) {
         assert_refines(PAIR, logs[i], "", SIZES("[3], [4]"));
+    }
+}
+
+static void other_output_does_not_end_a_block(void **state) {
+    (void)state;
+    static const char *const logs[] = {
+        HEADING "a = 3\n\n\n  b = 4",
+        HEADING "a = 3\nUserWarning: slow\nloss = 0.5\n  b = 4",
+        "Suggested fixes:\nstep 1: loss = 0.5\n  a = 3\n  b = 4",
+        "E   Suggested fixes:\nE     a = 3\nE\nE     b = 4",
+        "9.9   Suggested fixes:\n9.9     a = 3\n10.0    b = 4",
+        "[rank0]: " HEADING "a = 3" AND "b = 4",
+        "[rank0]: Suggested fixes:\n[rank0]:   a = 3\n[rank1]:   lr = 5\nNCCL\n[rank0]:   b = 4",
+        "[rank1]: Suggested fixes:\n[rank10]: Suggested fixes:\n[rank1]:   a = 3\n[rank1]: "
+        "The error above occurred\n[rank10]:   a = 3\n[rank10]:   b = 4",
+        "(W pid=7) Suggested fixes:\n(W pid=8)   c = 1\n(W pid=7)   a = 3\n(W pid=7)   b = 4",
+        "Suggested fixes:\n\xC2\xA0\xC2\xA0"
+        "a = 3\n\xC2\xA0 b = 4",
+        HEADING "a = 3" AND "b = 4\nTraceback:\n    a = 5\nstep 1: b = 6\n  lr = 7"};
+    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+        assert_refines(PAIR, logs[i], "", SIZES("[3], [4]"));
+    }
+}
+
+static void an_error_on_one_line_is_read(void **state) {
+    (void)state;
+    static const char *const logs[] = {
+        "{\"e\": \"(n)!\\nSuggested fixes:\\n  n = Dim('n', max=9)\", \"x\": \"\\n  n = 2\"}",
+        "UserError(\"Suggested fixes:\\n  n = Dim('n', max=9)\\n\\nThe error above\\n  n = 2\")",
+        "UserError('\"x\"\\nSuggested fixes:\\n  n = Dim(\\'n\\', max=9)')"};
+    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+        assert_refines(ONE(1, 64), logs[i], "", ONE(1, 9));
+    }
+}
+
+static void the_forms_of_every_version_are_read(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {ONE(1, 64), HEADING "n = None  # 4", SIZES("[4]")},
+        {ONE(1, 64), HEADING "n = Dim('n', min=4, max=9223372036854775806)", ONE(4, 64)},
+        {ONE(1, 64), HEADING "n = Dim('n', min=7/2, max=101/2)", ONE(4, 50)},
+        {ONE(1, 64), HEADING "n = Dim('n', min=-1, max=8)", ONE(0, 8)},
+        {ONE(0, null), HEADING "_n = Dim('_n', min=2, max=2305843009213693952)" AND "n = 4*_n - 3",
+         SPEC("[['4*_n - 3']]", DIM("_n", 2, null, "'4*_n - 3'"))}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        assert_refines(cases[i][0], cases[i][1], "", cases[i][2]);
+    }
+}
+
+static void what_is_left_out_draws_one_warning(void **state) {
+    (void)state;
+    static const char *const logs[] = {
+        HEADING "n = 8" AND "L['z'].size()[0] = n",
+        HEADING "L['z']['a b'][0].size()[1] = 2*n + 1" AND "n = 8",
+        HEADING "n = 8\n\n  c = 5",
+        HEADING "n = 8\nconfig:\n  n = 16\n  n = 32",
+        HEADING "n = 8\n\nThe error above occurred\n  n = Dim('n', max=4)",
+        "[rank0]: Suggested fixes:\n[rank0]:   n = 8\n[rank1]:   n = 9"};
+    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+        assert_refines(ONE(1, 64), logs[i], "skipped-fix", SIZES("[8]"));
+    }
+}
+
+static void a_refusal_names_the_cause(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {HEADING "b = 32 - a", "makes \"b\" shrink as \"a\" grows"},
+        {HEADING "b = -2*a + 32", "makes \"b\" shrink as \"a\" grows"},
+        {HEADING "a = 3\n\n  b = 32 - a", "shrink"},
+        {HEADING "b = a + c", "more than one"},
+        {HEADING "b = a//2", "not a whole multiple"},
+        {HEADING "b = a**2", "not a whole multiple"},
+        {HEADING "b = None", "does not give the size"},
+        {HEADING "b = Dim('b', max=1/0)", "cannot read"},
+        {HEADING "a = 3\n\n  b = Dim('b', ma", "cannot read"}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        struct outcome outcome = refine_bytes(PAIR, cases[i][0], strlen(cases[i][0]));
+        assert_outcome(&outcome, "bad-fix", cases[i][0]);
+        const char *message = finding_or_fail(outcome.findings, 0)->message;
+        REQUIRE(strstr(message, cases[i][1]), "%s for %s", message, cases[i][0]);
+        outcome_free(&outcome);
     }
 }
 
@@ -218,6 +299,11 @@ static void only_the_spec_and_the_result_are_required(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(suggestions_are_applied),
                                        cmocka_unit_test(suggestions_are_found_in_any_log),
+                                       cmocka_unit_test(other_output_does_not_end_a_block),
+                                       cmocka_unit_test(an_error_on_one_line_is_read),
+                                       cmocka_unit_test(the_forms_of_every_version_are_read),
+                                       cmocka_unit_test(what_is_left_out_draws_one_warning),
+                                       cmocka_unit_test(a_refusal_names_the_cause),
                                        cmocka_unit_test(utf16_is_read_without_a_warning),
                                        cmocka_unit_test(pinning_at_0_or_1_warns_once),
                                        cmocka_unit_test(bad_suggestions_are_refused_at_their_line),
