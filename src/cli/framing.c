@@ -180,6 +180,9 @@ static void hand_out(struct framer *framer, struct extent extent, struct documen
 bool next_document(struct framer *framer, struct document *document) {
     struct extent extent = {0};
     struct line first;
+    if (framer->lines.head.length) {
+        return false; /* it was handed out by the first call */
+    }
     if (framer->is_cut && !recover_from_cut(framer)) {
         return false;
     }
@@ -191,6 +194,12 @@ bool next_document(struct framer *framer, struct document *document) {
         }
     } while (first.is_blank && !is_too_long(extent));
 
+    /* A model or an archive is one mistake, and not one for each LF among its bytes. */
+    if (framer->lines.head.length) {
+        buffer_append(&document->bytes, framer->lines.head.bytes, framer->lines.head.length);
+        framer->lines.error = document->bytes.failed ? ENOMEM : 0;
+        return !framer->lines.error;
+    }
     framer->is_log = framer->is_log || is_whole_document(&first);
     struct extent sound = extent;
     if (extend_sound(framer, &sound, first)) {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "serde/foreign.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,6 +20,7 @@ void lines_close(struct line_reader *reader) {
     if (reader->descriptor > STDIN_FILENO) {
         close_quietly(reader->descriptor);
     }
+    buffer_free(&reader->head);
     buffer_free(&reader->raw);
     buffer_free(&reader->text);
 }
@@ -29,6 +31,10 @@ static void decode(struct line_reader *reader) {
     if (!reader->knows_encoding) {
         if (raw->length < ENCODING_PROBE_BYTES && !reader->is_at_end) {
             return;
+        }
+        const struct foreign_file *foreign = identify_binary(raw->bytes, raw->length);
+        if (foreign && foreign != &unknown_binary) {
+            buffer_append(&reader->head, raw->bytes, raw->length);
         }
         const struct detected_encoding detected = detect_encoding(raw->bytes, raw->length);
         reader->encoding = detected.encoding;
@@ -59,7 +65,7 @@ static bool fill(struct line_reader *reader) {
         raw->length += (size_t)count;
         reader->is_at_end = count == 0;
         decode(reader);
-        reader->error = reader->text.failed ? ENOMEM : 0;
+        reader->error = reader->text.failed || reader->head.failed ? ENOMEM : 0;
     }
     return reader->start < reader->text.length && !reader->error;
 }

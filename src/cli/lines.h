@@ -16,6 +16,7 @@ struct line_reader {
     struct buffer raw;   /* read, and not yet decoded */
     struct buffer text;  /* decoded; what lies before `start` is used up */
     size_t start;
+    struct buffer head; /* the first bytes, if they are those of a known binary format */
 };
 
 /* `path` may be "-". Returns 0 or an errno; close the reader either way. */
