@@ -15,8 +15,8 @@ from typing import Any, Literal
 from ._arguments import bind, by_position, describe, name_in_order, require_tuple
 from ._call import Scope, SpecSource, json_document
 from ._draft import arguments_for, make_draft, plain_shapes
-from ._native import CHECK_TRACING, UNBOUND, NodeKind, c, decode
-from ._restore import NO_EXAMPLE, Restorer, dim_names, names_of
+from ._native import CHECK_TRACING, UNBOUND, NodeKind, c, decode, names_of
+from ._restore import NO_EXAMPLE, TOP, Restorer, dim_names
 from .findings import DynshapeError, DynshapeWarning, Finding
 
 __all__ = [
@@ -128,7 +128,7 @@ def load(
         tree = c.dynshape_spec_tree(loaded)
         if c.dynshape_node_kind_of(tree) == NodeKind.NULL:
             return None
-        shapes = Restorer(loaded, reserved).tree(tree, examples, "inputs")
+        shapes = Restorer(loaded, reserved).tree(tree, examples, TOP)
         return tuple(shapes) if isinstance(shapes, list) else shapes
 
 
@@ -152,14 +152,14 @@ def check(
 ) -> dict[str, int]:
     """The value of each dim in this call. Raises `DynshapeError` if the arguments do not fit.
 
-    A tensor is anything with a `shape`, such as a NumPy array. With no `model`, positional
-    arguments take the spec's names in order. `tracing` warns of sizes that export would fix.
+    A tensor is anything with a `shape`, such as a NumPy array, or the shape itself, such as
+    `(2, 3)`. With no `model`, positional arguments take the spec's names in order. `tracing` warns
+    of sizes that export would fix.
     """
     with Scope() as scope:
         loaded = scope.spec(spec)
-        inputs = scope.inputs(
-            describe(_arguments_of(loaded, args, kwargs or {}, model), is_top=True)
-        )
+        arguments = _arguments_of(loaded, args, kwargs or {}, model)
+        inputs = scope.inputs(describe(arguments, c.dynshape_spec_tree(loaded), is_top=True))
         names = dim_names(loaded)
         values = (ctypes.c_int64 * len(names))()
         flags = CHECK_TRACING if tracing else 0

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ._native import NodeKind, c, children_of, may_be_list, names_of
 from .findings import fault
 
 MODEL_HELP = "pass model=, whose signature names the arguments"
@@ -22,10 +23,13 @@ class Container:
     rebuild: Callable[[list[Any]], Any]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def is_tensor(value: object) -> bool:
-    return isinstance(getattr(value, "shape", None), tuple) and not isinstance(
-        value, numbers.Number
-    )
+    shape = getattr(value, "shape", None)
+    return isinstance(shape, tuple | list) and not isinstance(value, numbers.Number)
 
 
 def is_integer(value: object) -> bool:
@@ -52,7 +56,7 @@ def _registered_container(value: object) -> Container | None:
     keys = _keys_in(list(value) if isinstance(value, dict) else context, len(children))
     if node_type in pytree.BUILTIN_TYPES:
         return Container(list(children), keys, lambda items: node.unflatten_fn(items, context))
-    return Container(list(children), keys, list)
+    return Container(list(children), keys, tuple if isinstance(children, tuple) else list)
 
 
 def as_container(value: object) -> Container | None:
@@ -68,14 +72,35 @@ def as_container(value: object) -> Container | None:
     return None
 
 
-def describe(value: Any, *, is_top: bool = False) -> object:
-    """The value as it stands in an inputs document."""
+def _partners(node: int | None, container: Container) -> Sequence[int | None]:
+    """For each child, its node in the spec."""
+    nodes, names = (children_of(node), names_of(node)) if node else ([], None)
+    if names is not None and container.keys is not None:
+        by_name = dict(zip(names, nodes, strict=True))
+        return [by_name.get(key) for key in container.keys]
+    return nodes if len(nodes) == len(container.children) else [None] * len(container.children)
+
+
+def _is_shape(value: object, node: int | None) -> bool:
+    """Whether these are sizes, and the spec has a tensor in their place."""
+    if not node or c.dynshape_node_kind_of(node) != NodeKind.TENSOR:
+        return False
+    if not isinstance(value, list | tuple) or not all(map(is_integer, value)):
+        return False
+    return min(value, default=0) >= 0 or not may_be_list(node)
+
+
+def describe(value: Any, node: int | None = None, *, is_top: bool = False) -> object:
+    """The value as it stands in an inputs document. `node` is its place in a spec, if known."""
     if is_tensor(value):
         return [int(size) for size in value.shape]
+    if not is_top and _is_shape(value, node):
+        return [int(size) for size in value]
     container = as_container(value)
     if container is None:
         return int(value) if is_integer(value) else None
-    children = [describe(child) for child in container.children]
+    pairs = zip(container.children, _partners(node, container), strict=True)
+    children = [describe(child, partner) for child, partner in pairs]
     if container.keys is not None:
         return dict(zip(container.keys, children, strict=True))
     # A list of integers would read as a shape.
@@ -95,7 +120,9 @@ def bind(
         signature = inspect.signature(getattr(model, "forward", model))
         bound = dict(signature.bind(*args, **kwargs).arguments)
     except TypeError as error:
-        raise fault("structure-mismatch", f"the model does not take these: {error}") from None
+        raise fault(
+            "structure-mismatch", f"the model does not take these arguments: {error}"
+        ) from None
     for name, parameter in signature.parameters.items():
         if parameter.kind == parameter.VAR_KEYWORD and names is not None and name not in names:
             bound.update(bound.pop(name, {}))
@@ -111,7 +138,9 @@ def by_position(args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, ..
 
 def unnamed_arguments() -> Exception:
     return fault(
-        "structure-mismatch", "there is no telling which shape is for which argument", MODEL_HELP
+        "structure-mismatch",
+        "the shapes and the arguments cannot be paired: only one of the two has names",
+        MODEL_HELP,
     )
 
 
@@ -121,14 +150,18 @@ def name_in_order(
     """Gives the positional arguments the first of the names that no keyword takes."""
     free = [name for name in names if name not in kwargs]
     if len(args) > len(free):
+        count = len(args) + len(kwargs)
         raise fault(
             "structure-mismatch",
-            f"{len(args) + len(kwargs)} arguments were given, but the spec has {len(names)}",
-            f"if the model takes *args, {MODEL_HELP}",
+            f"the call has {counted(count, 'argument')}, but the spec has {len(names)}",
+            f"args holds every argument, so one shape is written ({tuple(args)},)"
+            if all(map(is_integer, args)) and len(args) > 1
+            else f"if the model takes *args, {MODEL_HELP}",
         )
     return {**dict(zip(free, args, strict=False)), **kwargs}
 
 
 def require_tuple(args: object) -> None:
     if not isinstance(args, tuple | list):
-        raise TypeError(f"args is a tuple of arguments, not {type(args).__name__}: write (x,)")
+        way_out = "pass it as kwargs" if isinstance(args, Mapping) else "write (x,)"
+        raise TypeError(f"args must be a tuple of arguments, not {type(args).__name__}: {way_out}")

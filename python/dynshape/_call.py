@@ -13,16 +13,22 @@ from .findings import DynshapeError, Finding
 
 SpecSource = Mapping[str, Any] | str | os.PathLike[str]
 
+# In place of the library's advice on writing a tensor in JSON.
+TENSOR_HELP = "pass a tensor; check also takes a shape in its place, as in check(spec, ((2, 3),))"
+
 
 def _convert(native: Any) -> Finding:
     """A position in JSON that was made here would mean nothing to the caller."""
     rule = native.rule.contents
     is_in_file = bool(native.file)
+    way_out = decode(native.help) if native.help else None
+    if way_out and not is_in_file and "array of integers" in way_out:
+        way_out = TENSOR_HELP
     return Finding(
         rule=decode(rule.name),
         severity="warning" if rule.severity else "error",
         message=decode(native.message),
-        help=decode(native.help) if native.help else None,
+        help=way_out,
         pointer=decode(native.pointer),
         file=os.fsdecode(native.file) if is_in_file else None,
         line=native.line if is_in_file else None,

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ._arguments import (
+    MODEL_HELP,
     Container,
     as_container,
     bind,
@@ -24,7 +25,8 @@ def plain_shapes(
 
     if isinstance(dynamic_shapes, AdditionalInputs | ShapesCollection):
         if model is None:
-            raise unnamed_arguments()
+            kind = type(dynamic_shapes).__name__
+            raise fault("structure-mismatch", f"{kind} gives no shapes without a model", MODEL_HELP)
         bind(model, args, kwargs, None)  # a bad call draws a finding, not PyTorch's TypeError
         return dynamic_shapes.dynamic_shapes(model, tuple(args), dict(kwargs))
     is_empty = isinstance(dynamic_shapes, Mapping | list | tuple) and not dynamic_shapes
@@ -48,6 +50,10 @@ def arguments_for(
     return by_position(args, kwargs)
 
 
+def _range(bounds: Mapping[str, int | None]) -> str:
+    return f"{bounds['min']}..{'' if bounds['max'] is None else bounds['max']}"
+
+
 class Drafter:
     def __init__(self) -> None:
         self.dims: dict[str, dict[str, int | None]] = {}
@@ -59,7 +65,7 @@ class Drafter:
         if first != bounds:
             raise fault(
                 "duplicate-key",
-                f"the dim {root.__name__!r} is defined both as {first} and as {bounds}",
+                f"the dim {root.__name__!r} has two ranges, {_range(first)} and {_range(bounds)}",
                 "give the two different names, or use one Dim for both",
             )
 

@@ -129,3 +129,19 @@ c = _open_library()
 def decode(text: bytes) -> str:
     """The library holds U+0000 as two bytes."""
     return text.replace(b"\xc0\x80", b"\0").decode()
+
+
+def children_of(node: int) -> list[int]:
+    return [c.dynshape_node_child(node, i) for i in range(c.dynshape_node_child_count(node))]
+
+
+def names_of(node: int) -> list[str] | None:
+    if c.dynshape_node_kind_of(node) != NodeKind.DICT:
+        return None
+    return [decode(c.dynshape_node_name(child)) for child in children_of(node)]
+
+
+def may_be_list(leaf: int) -> bool:
+    """Whether a tensor has only hints and nulls: the same JSON is a list of non-tensors."""
+    axes = (c.dynshape_node_axis(leaf, i) for i in range(c.dynshape_node_axis_count(leaf)))
+    return not {*map(c.dynshape_axis_kind_of, axes)} & {AxisKind.SIZE, AxisKind.EXPRESSION}

@@ -4,21 +4,13 @@ from collections.abc import Collection, Iterator
 from ctypes import c_void_p
 from typing import Any
 
-from ._arguments import MODEL_HELP, Container, as_container, is_tensor
-from ._native import UNBOUNDED, AxisKind, NodeKind, c, decode
+from ._arguments import MODEL_HELP, Container, as_container, counted, is_tensor
+from ._native import UNBOUNDED, AxisKind, NodeKind, c, children_of, decode, may_be_list, names_of
 from .findings import fault
 
 NO_EXAMPLE = object()
-
-
-def children_of(node: int) -> list[int]:
-    return [c.dynshape_node_child(node, i) for i in range(c.dynshape_node_child_count(node))]
-
-
-def names_of(node: int) -> list[str] | None:
-    if c.dynshape_node_kind_of(node) != NodeKind.DICT:
-        return None
-    return [decode(c.dynshape_node_name(child)) for child in children_of(node)]
+TOP = "inputs"
+GREATEST_SIZE = 2**63 - 2
 
 
 def dim_names(spec: c_void_p) -> list[str]:
@@ -48,15 +40,39 @@ def _usable_names(names: list[str], reserved: Collection[str]) -> Iterator[str]:
         yield usable
 
 
+def _terms(node: int) -> Iterator[tuple[int, int, int]]:
+    """The root, coefficient and constant of each axis that has one root."""
+    for child in children_of(node):
+        yield from _terms(child)
+    for index in range(c.dynshape_node_axis_count(node)):
+        axis = c.dynshape_node_axis(node, index)
+        if (term := c.dynshape_axis_term(axis, 0)) and not c.dynshape_axis_term(axis, 1):
+            yield term.contents.dim, term.contents.coefficient, c.dynshape_axis_constant(axis)
+
+
+def _root_bounds(spec: c_void_p) -> list[dict[str, Any]]:
+    """PyTorch raises KeyError: 'max' on n - 1 beside another axis of an unbounded n, so that n
+    gets the greatest max at which its derived dims fit."""
+    bounds = [_bounds(c.dynshape_dim_range(spec, i)) for i in range(c.dynshape_dim_count(spec))]
+    terms = set(_terms(c.dynshape_spec_tree(spec)))
+    capped = {root for root, a, b in terms if a == 1 and b < 0 and bounds[root]["max"] is None}
+    for root, a, b in terms:
+        if root in capped:
+            bounds[root]["max"] = min(
+                bounds[root]["max"] or GREATEST_SIZE, (GREATEST_SIZE - b) // a
+            )
+    return bounds
+
+
 class Restorer:
     def __init__(self, spec: c_void_p, reserved: Collection[str]) -> None:
         from torch.export import Dim
 
         self.spec = spec
         self.dim_type = Dim
+        names = _usable_names(dim_names(spec), reserved)
         self.roots = [
-            Dim(name, **_bounds(c.dynshape_dim_range(spec, index)))
-            for index, name in enumerate(_usable_names(dim_names(spec), reserved))
+            Dim(name, **bounds) for name, bounds in zip(names, _root_bounds(spec), strict=True)
         ]
         self.derived: dict[tuple[int, int, int], Any] = {}
 
@@ -90,8 +106,8 @@ class Restorer:
         if container is None:
             return axes
         # An array of hints and nulls may be a list of non-tensors.
-        if count != len(container.children):
-            raise _mismatch(path)
+        if count != len(container.children) or not may_be_list(node):
+            raise _mismatch(path, f"is not the tensor of rank {count} that the spec has")
         pairs = zip(axes, container.children, strict=True)
         return container.rebuild([_static(item) if axis is None else axis for axis, item in pairs])
 
@@ -106,14 +122,23 @@ class Restorer:
         if example is NO_EXAMPLE:
             items = [self.tree(child, NO_EXAMPLE, path) for child in children]
             return items if names is None else dict(zip(names, items, strict=True))
-        if container is None or len(children) != len(container.children):
-            raise _mismatch(path)
-        labels: list[Any] = container.keys or list(range(len(children)))
+        if container is None:
+            raise _mismatch(
+                path,
+                f"is of type {type(example).__name__}, "
+                f"but the spec has {counted(len(children), 'item')} there",
+                "a class of your own must be registered with torch.utils._pytree",
+            )
+        labels: list[Any] = container.keys or list(range(len(container.children)))
         if names is not None and container.keys is not None:
             by_name = dict(zip(names, children, strict=True))
             if by_name.keys() != set(container.keys):
-                raise _mismatch(path)
+                raise _mismatch(path, _key_difference(container.keys, names))
             children = [by_name[key] for key in container.keys]
+        elif len(children) != len(labels):
+            raise _mismatch(
+                path, f"has {counted(len(labels), 'item')}, but the spec has {len(children)}"
+            )
         return container.rebuild(
             [
                 self.tree(child, item, f"{path}[{label!r}]")
@@ -122,9 +147,19 @@ class Restorer:
         )
 
 
-def _mismatch(path: str) -> Exception:
+def _key_difference(given: list[str], wanted: list[str]) -> str:
+    if stray := [key for key in given if key not in wanted]:
+        return f"has {', '.join(map(repr, stray))}, which the spec lacks"
+    return f"lacks {', '.join(repr(key) for key in wanted if key not in given)} of the spec"
+
+
+def _mismatch(path: str, difference: str, other_way_out: str | None = None) -> Exception:
+    """Arguments in the wrong order show only below the top."""
+    if path == TOP:
+        return fault("structure-mismatch", f"the call {difference}")
+    way_out = f"if the spec lists its arguments in another order than the model, {MODEL_HELP}"
     return fault(
         "structure-mismatch",
-        f"{path} does not have the structure that the spec gives it",
-        f"if the spec lists its arguments in another order than the model, {MODEL_HELP}",
+        f"{path} {difference}",
+        f"{way_out}; {other_way_out}" if other_way_out else way_out,
     )

@@ -298,3 +298,33 @@ def test_lint_and_diff_return_their_results(repository):
     difference = ds.diff(ds.dump(([seq],), (ones(3),)), ds.dump(([batch],), (ones(3),)))
     assert (difference.verdict, difference.counterexample) == ("breaking", [[9]])
     assert difference.changes[0].path == "args[0]"
+
+
+@pytest.mark.parametrize("shape", [(2, 3), [2, 3], torch.Size([2, 3]), (np.int64(2), 3)])
+def test_check_takes_a_shape_for_a_tensor(shape):
+    spec = ds.dump(([batch, 3], {"k": [[batch, 3]]}), (ones(2, 3), {"k": [ones(2, 3)]}))
+    assert ds.check(spec, (shape, {"k": [shape]})) == {"batch": 2}
+    with pytest.raises(ds.DynshapeError, match="out-of-range"):
+        ds.check(spec, ((9, 3), {"k": [shape]}))
+
+
+def test_integers_in_a_list_stay_integers():
+    spec = {"dynamic_shapes": {"pads": ["_DimHint.DYNAMIC", None], "axes": None}, "dims": {}}
+    assert ds.check(spec, ((4, -1), (2, 3))) == {}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda spec: ds.check(spec, (2, 3)), r"one shape is written \(\(2, 3\),\)"),
+        (lambda spec: ds.check(spec, ("text",)), "pass a tensor"),
+        (lambda _: ds.dump({"x": [batch, 3]}, ((2, 3),)), "pass a tensor"),
+        (lambda spec: ds.load(spec, ((2, 3),)), "is not the tensor of rank 2"),
+        (lambda spec: ds.load(spec, (), {"y": ones(2, 3)}), "has 'y', which the spec lacks"),
+        (lambda spec: ds.load(spec, ()), "lacks 'x'"),
+    ],
+)
+def test_advice_speaks_of_python(call, message):
+    with pytest.raises(ds.DynshapeError, match=message) as caught:
+        call(ds.dump({"x": [batch, 3]}, (ones(2, 3),)))
+    assert "array of integers" not in str(caught.value)
