@@ -65,6 +65,7 @@ test-install:
 test-torch: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/torch
 	$(call in_env,torch-2.9) $(PYTEST) tests/torch tests/onnx
+	$(call in_env,transformers) $(PYTEST) tests/transformers
 
 test-release: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/release

@@ -496,6 +496,17 @@ static const dynshape_rule rules[RULE_COUNT] = {
                 " \"dynamic_shapes\": {\"x\": {\"0\": [\"n\", 2, 64]}}}",
          .good = "{\"input_names\": [\"x\"], \"input_shapes\": [[2, 3]],\n"
                  " \"dynamic_shapes\": {\"x\": {\"0\": [\"n\", 1, 64]}}}"},
+    [RULE_DOUBTFUL_OUTPUT] =
+        {.name = "doubtful-output",
+         .severity = DYNSHAPE_WARNING,
+         .summary = "The target is likely to refuse or misread what emit wrote.",
+         .explanation = "It depends on the model, which emit does not see: trtexec refuses shape "
+                        "flags for a static model and reads * in a name as a wildcard, torch.onnx "
+                        "respells nested keys, and --names in the wrong order gives one input the "
+                        "shape of another.",
+         .command = "emit example --to trtexec",
+         .bad = "{\"dynamic_shapes\": {\"x\": [1, 3]}, \"dims\": {}}",
+         .good = sound_spec},
 };
 
 const dynshape_rule *dynshape_rule_get(size_t index) {

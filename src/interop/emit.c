@@ -7,6 +7,7 @@
 #include "json/source.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static const struct target {
@@ -24,6 +25,14 @@ const char *emitter_keep(struct emitter *emitter, struct buffer *text) {
     emitter->arena.failed |= text->failed;
     buffer_free(text);
     return kept ? kept : "";
+}
+
+struct quoted and_more(size_t count) {
+    struct quoted more = {""};
+    if (count > 1) {
+        (void)snprintf(more.text, sizeof more.text, " (and %zu more like it)", count - 1);
+    }
+    return more;
 }
 
 static void report_unknown_dim(struct emitter *emitter, const char *name) {

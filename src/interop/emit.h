@@ -7,12 +7,21 @@
 
 #include <dynshape/emit.h>
 
-/* A tensor, for the targets that know no nesting. */
+/* A tensor or a dynamic integer, for the targets that know no nesting. */
 struct flat_input {
     const char *name;           /* NULL if nothing names it */
+    const char *path;           /* its name but for --names, or NULL */
+    bool has_odd_key;           /* whether torch.onnx would respell a nested path */
     const dynshape_node *leaf;  /* its slot in the spec, where findings go */
-    const dynshape_node *shape; /* the leaf; or `given`, if the leaf only says null */
+    const dynshape_node *shape; /* the leaf; `given`, if that only says null; NULL for an integer */
     const dynshape_node *given; /* its tensor in the example, or NULL */
+};
+
+/* One fault that is seen in many places, and reported at the first. */
+struct repeats {
+    const struct flat_input *input;
+    size_t axis;
+    size_t count;
 };
 
 struct emitter {
@@ -25,6 +34,8 @@ struct emitter {
     int64_t *opt_values; /* for each root; within its range if there is no error */
     struct flat_input *inputs;
     size_t input_count;
+    const dynshape_node *unseen; /* the first null or list of nulls that no example explains */
+    size_t unseen_count;
 };
 
 /* The targets. Each appends to `out`, which is dropped if there is an error. */
@@ -46,19 +57,42 @@ static inline int64_t middle_of(int64_t min, int64_t max) {
     return min + (max - min) / 2;
 }
 
+static inline void count_repeat(struct repeats *repeats, const struct flat_input *input,
+                                size_t axis) {
+    if (!repeats->count++) {
+        repeats->input = input;
+        repeats->axis = axis;
+    }
+}
+
+/* Ends a message on the first of `count`: " (and 3 more like it)", or nothing. */
+struct quoted and_more(size_t count);
+
 /* emit_inputs.c */
 
-/* Fills in `inputs`, each with a name of its own. Returns false having reported why not. */
+/* Fills in `inputs`, each with its path. Returns false having reported why not. */
 bool flatten_inputs(struct emitter *emitter);
 
+/* emit_input_names.c */
+
+/* flatten_inputs; then gives each tensor a name of its own, and each integer if it can. */
+bool name_inputs(struct emitter *emitter);
+
+/* Reports each name that has a control character or one of `forbidden`, which ends in NULL. */
+void check_characters(struct emitter *emitter, const char *const *forbidden);
+
+/* emit_sizes.c */
+
+/* Whether it is a tensor with a dynamic axis. */
 bool input_is_dynamic(const struct flat_input *input);
 
-/* Keeps the inputs that a list of shapes should hold: all but the static ones of unknown size,
- * which the model itself knows. Reports a dynamic input with an unknown size, and a name that has
- * a control character or one of `forbidden`. */
-void select_sized_inputs(struct emitter *emitter, const char *forbidden);
+/* Whether it is a tensor, and the spec or the example gives the sizes of each axis. */
+bool input_is_sized(const struct flat_input *input);
 
-/* The sizes that an axis of a selected input takes. */
+/* Reports a dynamic tensor that is not sized, and a list in which none is. */
+void require_sizes(struct emitter *emitter);
+
+/* The sizes that an axis of a sized input takes. */
 dynshape_range input_range(const struct emitter *emitter, const struct flat_input *input,
                            size_t axis);
 
@@ -66,9 +100,9 @@ dynshape_range input_range(const struct emitter *emitter, const struct flat_inpu
 
 enum profile_point { PROFILE_MIN, PROFILE_OPT, PROFILE_MAX, PROFILE_POINTS };
 
-/* flatten_inputs and select_sized_inputs; then reports each axis that has no greatest size. Returns
- * whether there has been no error at all. */
-bool select_profile_inputs(struct emitter *emitter, const char *forbidden);
+/* Leaves the sized inputs in `inputs`, and reports what a profile cannot hold. Returns whether
+ * there has been no error at all. */
+bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden);
 
 /* Appends "1x3x224". */
 void write_profile_shape(struct buffer *out, const struct emitter *emitter,
@@ -89,6 +123,12 @@ enum loss {
 
 /* Warns once of each constraint of these kinds, unless there has been an error. */
 void report_losses(struct emitter *emitter, unsigned losses);
+
+/* emit_torch.c */
+
+/* For each root, its max; or, if it has none, the greatest at which its derived dims fit. NULL if
+ * memory runs out. */
+int64_t *finite_maxes(struct emitter *emitter);
 
 /* emit_dim_names.c */
 

@@ -31,7 +31,7 @@ static void write_axes(struct emitter *emitter, const struct flat_input *input) 
 
 void emit_dynamic_axes(struct emitter *emitter) {
     struct buffer *out = &emitter->out;
-    if (!flatten_inputs(emitter)) {
+    if (!name_inputs(emitter)) {
         return;
     }
     bool is_empty = true;

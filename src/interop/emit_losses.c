@@ -12,11 +12,20 @@ struct root_use {
     bool is_reported; /* its tie to other axes */
 };
 
+/* The hints that are lost in one way. */
+struct lost_hints {
+    const dynshape_node *leaf; /* with `axis`, the first */
+    size_t axis;
+    size_t count;
+};
+
 struct auditor {
     struct emitter *emitter;
     unsigned losses;
     struct root_use *uses;
     struct map expressions; /* those seen so far */
+    struct lost_hints ranges;
+    struct lost_hints integers;
 };
 
 static bool is_restricted(dynshape_range range) {
@@ -76,16 +85,38 @@ static void audit_expression(struct auditor *auditor, const dynshape_node *leaf,
 }
 
 static void audit_hint(struct auditor *auditor, const dynshape_node *leaf, size_t index,
-                       bool is_integer) {
+                       bool is_tensor) {
+    struct lost_hints *lost = NULL;
+    if (!is_tensor && (auditor->losses & LOSES_INTEGERS)) {
+        lost = &auditor->integers;
+    } else if ((auditor->losses & LOSES_HINT_BOUNDS) && is_restricted(leaf->axes[index].bounds)) {
+        lost = &auditor->ranges;
+    }
+    if (lost && !lost->count++) {
+        lost->leaf = leaf;
+        lost->axis = index;
+    }
+}
+
+static void report_hints(const struct auditor *auditor) {
     struct emitter *emitter = auditor->emitter;
     struct reporter *reporter = &emitter->reporter;
-    const dynshape_range bounds = leaf->axes[index].bounds;
-    const unsigned fatal = LOSES_HINT_BOUNDS | (is_integer ? LOSES_INTEGERS : 0);
-    if ((auditor->losses & fatal) && is_restricted(bounds)) {
-        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, leaf, index),
-               "%s drops the range %s of %s%s", emitter->tool, range_text(bounds).text,
-               is_integer ? "the integer argument " : "", axis_path(leaf, index).text);
+    const struct lost_hints *lost = &auditor->ranges;
+    if (lost->count) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, lost->leaf, lost->axis),
+               "%s drops the range %s of %s%s", emitter->tool,
+               range_text(lost->leaf->axes[lost->axis].bounds).text,
+               axis_path(lost->leaf, lost->axis).text, and_more(lost->count).text);
         report_help(reporter, CHECK_HELP);
+    }
+    lost = &auditor->integers;
+    if (lost->count) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, lost->leaf, lost->axis),
+               "%s gets no shape or range for the dynamic integer %s%s%s", emitter->tool,
+               lost->leaf->kind == DYNSHAPE_NODE_TENSOR ? "in " : "",
+               quote(node_path(lost->leaf).text).text, and_more(lost->count).text);
+        report_help(reporter, "it is an input of the ONNX model; if it sets a size there, "
+                              "TensorRT needs its values added to the profile");
     }
 }
 
@@ -101,8 +132,8 @@ void report_losses(struct emitter *emitter, unsigned losses) {
     size_t next = 0;
     for (size_t i = 0; auditor.uses && i < spec->slot_count; i++) {
         const dynshape_node *leaf = spec->slots[i];
-        /* A dynamic leaf that became no flat input holds integer arguments. */
-        bool is_tensor = !(losses & LOSES_INTEGERS) && leaf->kind == DYNSHAPE_NODE_TENSOR;
+        /* A dynamic leaf that became no flat tensor holds integer arguments. */
+        bool is_tensor = false;
         for (; next < emitter->input_count && emitter->inputs[next].leaf == leaf; next++) {
             is_tensor |= emitter->inputs[next].shape == leaf;
         }
@@ -110,8 +141,9 @@ void report_losses(struct emitter *emitter, unsigned losses) {
             if (leaf->axes[axis].kind == DYNSHAPE_AXIS_EXPRESSION) {
                 audit_expression(&auditor, leaf, axis);
             } else if (axis_is_open_hint(&leaf->axes[axis])) {
-                audit_hint(&auditor, leaf, axis, !is_tensor);
+                audit_hint(&auditor, leaf, axis, is_tensor);
             }
         }
     }
+    report_hints(&auditor);
 }

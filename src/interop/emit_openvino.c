@@ -11,24 +11,46 @@ static void write_dimension(struct buffer *out, dynshape_range range) {
     }
 }
 
+static void write_shape(struct emitter *emitter, const struct flat_input *input) {
+    buffer_char(&emitter->out, '[');
+    for (size_t axis = 0; axis < input->shape->count; axis++) {
+        buffer_string(&emitter->out, axis ? "," : "");
+        write_dimension(&emitter->out, input_range(emitter, input, axis));
+    }
+    buffer_char(&emitter->out, ']');
+}
+
+static void report_unseen(struct emitter *emitter) {
+    struct reporter *reporter = &emitter->reporter;
+    if (emitter->unseen) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_node(reporter, emitter->unseen),
+               "ovc needs every input listed, and %s is left out, though it may be a tensor%s",
+               node_path(emitter->unseen).text, and_more(emitter->unseen_count).text);
+        report_help(reporter, "add --inputs FILE with an example that shows what it is");
+    }
+}
+
 void emit_openvino(struct emitter *emitter) {
     struct buffer *out = &emitter->out;
-    if (!flatten_inputs(emitter)) {
+    if (!name_inputs(emitter)) {
         return;
     }
-    select_sized_inputs(emitter, ",[]()<");
+    require_sizes(emitter);
+    check_characters(emitter, (const char *const[]){",", "[", "]", "(", ")", "<", "->", NULL});
     if (emitter->reporter.errors) {
         return;
     }
+    /* ovc needs every input listed. A bare name keeps the shape that the model has. */
     for (size_t i = 0; i < emitter->input_count; i++) {
         const struct flat_input *input = &emitter->inputs[i];
-        buffer_format(out, "%s%s[", i ? "," : "", input->name);
-        for (size_t axis = 0; axis < input->shape->count; axis++) {
-            buffer_string(out, axis ? "," : "");
-            write_dimension(out, input_range(emitter, input, axis));
+        if (input->name) {
+            buffer_format(out, "%s%s", out->length ? "," : "", input->name);
         }
-        buffer_char(out, ']');
+        if (input_is_sized(input)) {
+            write_shape(emitter, input);
+        }
     }
     buffer_char(out, '\n');
+    report_unseen(emitter);
     report_losses(emitter, KEEPS_ONLY_RANGES);
 }

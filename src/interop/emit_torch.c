@@ -22,26 +22,33 @@ static void lower_max(struct emitter *emitter, const dynshape_axis *axis, int64_
     }
     const size_t index = axis->form.terms->dim;
     const struct dim *dim = &emitter->spec->dims[index];
-    const int64_t max = greatest_root(&axis->form);
+    const int64_t greatest = greatest_root(&axis->form);
+    const int64_t max = greatest < AFFINE_MAX ? greatest : AFFINE_MAX;
     if (dim->is_unbounded && max < maxes[index]) {
         maxes[index] = max;
     }
 }
 
-static void add_dims(struct emitter *emitter, dynshape_builder *builder, const char **names) {
+int64_t *finite_maxes(struct emitter *emitter) {
     const dynshape_spec *spec = emitter->spec;
-    struct reporter *reporter = &emitter->reporter;
     int64_t *maxes = ARENA_ARRAY(&emitter->arena, int64_t, spec->dim_count);
-    if (!maxes) {
-        return;
-    }
-    for (size_t i = 0; i < spec->dim_count; i++) {
+    for (size_t i = 0; maxes && i < spec->dim_count; i++) {
         maxes[i] = spec->dims[i].max;
     }
-    for (size_t i = 0; i < spec->slot_count; i++) {
+    for (size_t i = 0; maxes && i < spec->slot_count; i++) {
         for (size_t axis = 0; axis < spec->slots[i]->count; axis++) {
             lower_max(emitter, &spec->slots[i]->axes[axis], maxes);
         }
+    }
+    return maxes;
+}
+
+static void add_dims(struct emitter *emitter, dynshape_builder *builder, const char **names) {
+    const dynshape_spec *spec = emitter->spec;
+    struct reporter *reporter = &emitter->reporter;
+    const int64_t *maxes = finite_maxes(emitter);
+    if (!maxes) {
+        return;
     }
     for (size_t i = 0; i < spec->dim_count; i++) {
         const struct dim *dim = &spec->dims[i];

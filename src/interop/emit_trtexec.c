@@ -39,9 +39,33 @@ static const char *shapes_at(struct emitter *emitter, enum profile_point point) 
     return emitter_keep(emitter, &shapes);
 }
 
+static void doubt_flags(struct emitter *emitter) {
+    struct reporter *reporter = &emitter->reporter;
+    struct repeats starred = {0};
+    bool is_dynamic = false;
+    for (size_t i = 0; i < emitter->input_count; i++) {
+        is_dynamic |= input_is_dynamic(&emitter->inputs[i]);
+        if (strchr(emitter->inputs[i].name, '*')) {
+            count_repeat(&starred, &emitter->inputs[i], 0);
+        }
+    }
+    if (!is_dynamic) {
+        report(reporter, RULE_DOUBTFUL_OUTPUT, at_key(at_node(reporter, emitter->spec->tree)),
+               "the spec has no dynamic axis, and trtexec refuses shape flags for a static model");
+        report_help(reporter, "run trtexec without them, unless they are to fix the sizes of a "
+                              "dynamic model");
+    }
+    if (starred.count) {
+        report(reporter, RULE_DOUBTFUL_OUTPUT, at_node(reporter, starred.input->leaf),
+               "trtexec reads the \"*\" in the name %s as a wildcard%s",
+               quote(starred.input->name).text, and_more(starred.count).text);
+        report_help(reporter, "every input that matches and is not listed gets this shape");
+    }
+}
+
 void emit_trtexec(struct emitter *emitter) {
     static const char *const flags[] = {"--minShapes=", " --optShapes=", " --maxShapes="};
-    if (!select_profile_inputs(emitter, ",'")) {
+    if (!select_profile_inputs(emitter, (const char *const[]){",", "'", NULL})) {
         return;
     }
     for (enum profile_point point = PROFILE_MIN; point < PROFILE_POINTS; point++) {
@@ -49,5 +73,6 @@ void emit_trtexec(struct emitter *emitter) {
         write_shell_word(&emitter->out, shapes_at(emitter, point));
     }
     buffer_char(&emitter->out, '\n');
+    doubt_flags(emitter);
     report_losses(emitter, KEEPS_ONLY_RANGES);
 }

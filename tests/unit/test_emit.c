@@ -10,6 +10,7 @@
 #define N DIM("n", 1, 9, "")
 #define TWO_N DIM("n", 1, 9, "'2*n'")
 #define LOSSY "lossy-conversion"
+#define DOUBT "doubtful-output"
 #define TORCH DYNSHAPE_TARGET_TORCH
 #define PYTHON DYNSHAPE_TARGET_PYTHON
 #define TRTEXEC DYNSHAPE_TARGET_TRTEXEC
@@ -40,20 +41,46 @@ static const struct example {
     {TRTEXEC, SPEC("{'x': ['_DimHint.AUTO']}", ""), "{'x': [2]}", "cannot-emit", NULL},
     {TRTEXEC, SPEC("{'x': ['_DimHint.AUTO(min=2, max=6)']}", ""), NULL, "", "--optShapes=x:4 "},
     {TRTEXEC, SPEC("{'x': ['n', 'n']}", DIM("n", 1, null, "")), NULL, "cannot-emit", NULL},
-    {TRTEXEC, SPEC("{'x': ['n']}", DIM("n", 9223372036854775805, 9223372036854775807, "")), NULL,
-     "", "--optShapes=x:9223372036854775806 "},
+    {TRTEXEC, SPEC("{'x': ['n']}", DIM("n", 2147483645, 2147483647, "")), NULL, "",
+     "--optShapes=x:2147483646 "},
+    {TRTEXEC, SPEC("{'x': ['2*n', '2*n']}", DIM("n", 1, 1073741824, "'2*n'")), NULL, "cannot-emit",
+     NULL},
+    {TRTEXEC, SPEC("{'x': ['n', null]}", N), "{'x': [1, 2147483648]}", "cannot-emit", NULL},
+    {TRTEXEC, SPEC("{'x': ['n', 1, 1, 1, 1, 1, 1, 1]}", N), NULL, "", "=x:9x1x1x1x1x1x1x1\n"},
+    {TRTEXEC, SPEC("{'x': ['n', 1, 1, 1, 1, 1, 1, 1, 1]}", N), NULL, "cannot-emit", NULL},
+    {TRTEXEC, SPEC("{'x': ['_DimHint.AUTO', '_DimHint.AUTO']}", ""), NULL, "cannot-emit", NULL},
+    {TRTEXEC, SPEC("{'x': ['n', null], 'y': ['n', null]}", N), NULL, "cannot-emit", NULL},
+    {TRTEXEC, SPEC("{'x': [1, 3]}", ""), NULL, DOUBT, "--minShapes=x:1x3 "},
+    {TRTEXEC, SPEC("{'x*': ['n']}", N), NULL, DOUBT, "x*:1"},
+    {TRTEXEC, SPEC("{'x': {'RGB': ['n'], 'a.b': [1]}}", N), NULL, DOUBT, "x_RGB:1,x_a.b:1"},
+    {TRTEXEC, SPEC("{'Past.0': ['n']}", N), NULL, "", "Past.0:1"},
+    {TRTEXEC, SPEC("{'x': ['n'], 'k': '_DimHint.DYNAMIC'}", N), NULL, LOSSY, "=x:9\n"},
+    {ONNXRUNTIME, SPEC("{'x': ['n'], 'k': '_DimHint.AUTO'}", N), NULL, LOSSY, "\"x:9\""},
+    {AXES, SPEC("{'j': '_DimHint.AUTO', 'k': '_DimHint.DYNAMIC'}", ""), NULL, LOSSY, "{}\n"},
+    {OPENVINO, SPEC("{'x': ['n'], 'k': '_DimHint.STATIC'}", N), NULL, "", "x[1..9]\n"},
+    {OPENVINO, SPEC("{'a': [2, null], 'x': ['n'], 'b': ['_DimHint.STATIC']}", N), NULL, "",
+     "a,x[1..9],b\n"},
+    {OPENVINO, SPEC("{'x': ['n'], 'b': [null], 'c': null}", N), NULL, LOSSY, "x[1..9]\n"},
+    {OPENVINO, SPEC("{'x': ['n'], 'b': [null], 'c': null}", N), "{'x': [1], 'b': [4], 'c': null}",
+     "", "x[1..9],b[4]\n"},
+    {OPENVINO, SPEC("{'a->b': ['n']}", N), NULL, "cannot-emit", NULL},
+    {OPENVINO, SPEC("{'x': ['n'], 'a,b': ['_DimHint.STATIC']}", N), NULL, "cannot-emit", NULL},
+    {OPENVINO, SPEC("{'a-b>': ['n']}", N), NULL, "", "a-b>[1..9]"},
+    {PYTHON, SPEC("[['n', 'n - 1']]", DIM("n", 1, null, "'n - 1'")), NULL, "",
+     "min=1, max=9223372036854775806)"},
+    {PYTHON, SPEC("[['n', 'n + 1']]", DIM("n", 1, null, "'n + 1'")), NULL, "", "min=1)"},
     {TRTEXEC, SPEC("null", ""), NULL, "cannot-emit", NULL},
-    {TRTEXEC, SPEC("null", ""), "{'x': [2]}", "", "--minShapes=x:2 "},
+    {TRTEXEC, SPEC("null", ""), "{'x': [2]}", DOUBT, "--minShapes=x:2 "},
     {TRTEXEC, SPEC("{'x:0': ['n']}", N), NULL, "", "--minShapes=\"'x:0':1\" "},
-    {TRTEXEC, SPEC("{'a,b': ['n'], 'a\\nb': [1]}", N), NULL, "cannot-emit cannot-emit", NULL},
+    {TRTEXEC, SPEC("{'a,b': ['n'], 'a\\nb': [1]}", N), NULL, "cannot-emit", NULL},
     {ONNXRUNTIME, SPEC("{'x:0': ['n']}", N), NULL, "cannot-emit", NULL},
     {ONNXRUNTIME, SPEC("{'x': [2147483648]}", ""), NULL, "cannot-emit", NULL},
     {OPENVINO, SPEC("{'x[0]': ['n']}", N), NULL, "cannot-emit", NULL},
     {OPENVINO, SPEC("{'x': ['_DimHint.AUTO', 'n'], 's': []}", N), NULL, "", "x[?,1..9],s[]\n"},
-    {OPENVINO, SPEC("{'k': '_DimHint.DYNAMIC(max=4)', 'x': ['n']}", N), NULL, LOSSY, "x[1..9]"},
+    {OPENVINO, SPEC("{'k': '_DimHint.DYNAMIC(max=4)', 'x': ['n']}", N), NULL, LOSSY, "k,x[1..9]"},
     {OPENVINO, SPEC("{'k': ['_DimHint.DYNAMIC(max=4)'], 'x': ['n']}", N), "{'k': [null], 'x': [1]}",
-     LOSSY, "x[1..9]"},
-    {OPENVINO, DECODER, NULL, LOSSY " " LOSSY " " LOSSY, "b_1[1..9,1..14]"},
+     LOSSY, "k_0,x[1..9]"},
+    {OPENVINO, DECODER, NULL, LOSSY " " LOSSY " " LOSSY " " LOSSY, "b_1[1..9,1..14]"},
     {AXES, DECODER, NULL, LOSSY " " LOSSY " " LOSSY " " LOSSY " " LOSSY, "\"1\": \"N + n\"}"},
     {AXES, SPEC("{'x': ['n', 'n']}", DIM("n", 0, null, "")), NULL, "", "\"1\": \"n\""},
     {AXES, SPEC("{'x': ['_DimHint.AUTO', 'x_axis0']}", DIM("x_axis0", 0, null, "")), NULL, "",
@@ -140,7 +167,7 @@ static void every_point_of_a_profile_passes_check(void **state) {
     struct prng prng = {5};
     size_t checked = 0;
     for (int i = 0; i < 2000; i++) {
-        const struct small_spec small = random_small_spec(&prng, i % 2 ? INT64_MAX - 200 : 0);
+        const struct small_spec small = random_small_spec(&prng, i % 2 ? INT32_MAX / 64 : 0);
         dynshape_spec *spec = build_small_spec(&small);
         if (!spec) {
             continue;
