@@ -1,230 +1,162 @@
-/* Works out which inputs a config has, and which of its entries describes each. */
+/* Works out which inputs the spec of a config has, and which example goes with each. */
 #include "interop/config.h"
 
-#include "base/text.h"
-#include "model/expression.h"
-#include "serde/foreign.h"
 #include "serde/load.h"
 
-/* What a config says of one tensor, which may be an output. */
-struct entry {
-    const char *name; /* flat, as torch.onnx makes it */
-    const json_value *axes;
-    bool is_used;
-};
-
-struct config {
-    struct importer *importer;
-    const json_value *holder; /* NULL for a bare dynamic_axes object */
-    bool lists_axis_numbers;
-    struct entry **entries;
-    size_t entry_count;
-    struct map entries_by_name;
-    struct map outputs;
-};
-
-static bool is_one_tensor(const json_value *value) {
-    if (json_type_of(value) != JSON_ARRAY) {
-        return !json_is_container(value) || is_json_axis_map(value);
+static void add_listed_inputs(struct config_import *import) {
+    struct importer *importer = import->importer;
+    const struct config *config = import->config;
+    const bool is_by_position = importer->example_count == config->input_count &&
+                                importer->options->example->tree->kind == DYNSHAPE_NODE_LIST;
+    struct map examples = {0};
+    struct map used = {0};
+    for (size_t i = 0; i < importer->example_count; i++) {
+        map_add(&examples, &importer->scratch, importer->examples[i].name, &importer->examples[i]);
     }
-    JSON_FOR_EACH (axis, value) {
-        if (json_is_container(axis) && !is_ranged_axis(axis)) {
-            return false;
+    for (size_t i = 0; i < config->input_count; i++) {
+        const struct config_input *input = &config->inputs[i];
+        const struct named_example *example =
+            is_by_position ? &importer->examples[i]
+                           : find_by_flat_name(&examples, &importer->scratch, input->name);
+        if (example) {
+            map_add(&used, &importer->scratch, example->name, example);
         }
+        add_config_input(import, input->name, input, example ? example->tensor : NULL);
     }
-    return true;
-}
-
-static void add_entry(struct config *config, const char *name, const json_value *axes) {
-    struct arena *scratch = &config->importer->scratch;
-    struct entry *entry = ARENA_NEW(scratch, struct entry);
-    struct entry **entries =
-        arena_grow(scratch, config->entries, config->entry_count, sizeof(struct entry *));
-    if (entry && entries && (entry->name = arena_string(scratch, name))) {
-        entry->axes = axes;
-        entries[config->entry_count++] = entry;
-        config->entries = entries;
-        map_add(&config->entries_by_name, scratch, entry->name, entry);
-    }
-}
-
-/* Olive's dynamic_shapes nest as the model's arguments do, while its input names are flat. */
-static void collect_entries(struct config *config, const json_value *container,
-                            struct buffer *name) {
-    const size_t length = name->length;
-    int64_t index = 0;
-    JSON_FOR_EACH (item, container) {
-        buffer_string(name, length ? "_" : "");
-        if (json_key(item)) {
-            buffer_string(name, json_key(item));
-        } else {
-            buffer_integer(name, index++);
+    for (size_t i = 0; i < importer->example_count; i++) {
+        if (!map_get(&used, importer->examples[i].name)) {
+            report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+                   "the example's %s is not in \"input_names\", so it is left out",
+                   quote(importer->examples[i].name).text);
+            report_help(importer->reporter, "name the example's tensors as the config does");
         }
-        if (config->lists_axis_numbers || is_one_tensor(item) ||
-            name->length > MAX_EXPRESSION_BYTES) {
-            add_entry(config, buffer_text(name), item);
-        } else {
-            collect_entries(config, item, name);
-        }
-        buffer_truncate(name, length);
-    }
-}
-
-static void add_input(struct config *config, const char *name, struct entry *entry,
-                      const json_value *shape, const dynshape_node *example) {
-    if (entry) {
-        entry->is_used = true;
-    }
-    add_config_input(config->importer,
-                     &(struct config_input){name, entry ? entry->axes : NULL,
-                                            config->lists_axis_numbers, shape, example});
-}
-
-static bool entries_go_by_position(const struct config *config, const json_value *names) {
-    bool all_found = true;
-    JSON_FOR_EACH (name, names) {
-        all_found =
-            all_found && json_string(name) && map_get(&config->entries_by_name, json_string(name));
-    }
-    return !config->lists_axis_numbers && !all_found && config->entry_count == json_count(names);
-}
-
-static void add_named_inputs(struct config *config, const json_value *names) {
-    struct importer *importer = config->importer;
-    const bool by_position = entries_go_by_position(config, names);
-    const bool example_by_position = importer->example_count == json_count(names) &&
-                                     importer->options->example &&
-                                     importer->options->example->tree->kind == DYNSHAPE_NODE_LIST;
-    const json_value *shape = json_first(json_get(config->holder, "input_shapes"));
-    size_t index = 0;
-    JSON_FOR_EACH (item, names) {
-        const char *name = json_string(item);
-        if (!name) {
-            report(importer->reporter, RULE_BAD_MODEL, at_origin(json_origin(item)),
-                   "an input name is %s, not a string", json_type_name(item));
-            return;
-        }
-        add_input(config, name,
-                  by_position && index < config->entry_count
-                      ? config->entries[index]
-                      : map_get(&config->entries_by_name, name),
-                  shape,
-                  example_by_position ? importer->examples[index].tensor
-                                      : importer_example(importer, name));
-        shape = json_next(shape);
-        index++;
     }
 }
 
 /* With no list of names, the example tells inputs from outputs, and adds those that are static. */
-static void add_mentioned_inputs(struct config *config) {
-    struct importer *importer = config->importer;
-    for (size_t i = 0; i < config->entry_count; i++) {
-        struct entry *entry = config->entries[i];
+static void add_mentioned_inputs(struct config_import *import) {
+    struct importer *importer = import->importer;
+    const struct config *config = import->config;
+    struct map mentioned = {0};
+    for (size_t i = 0; i < config->table.root.child_count; i++) {
+        const struct config_entry *entry = &config->table.root.children[i];
         const dynshape_node *example = importer_example(importer, entry->name);
+        map_add(&mentioned, &importer->scratch, entry->name, entry);
         if (example || (!importer->example_count && !map_get(&config->outputs, entry->name))) {
-            add_input(config, entry->name, entry, NULL, example);
+            add_config_input(import, entry->name,
+                             &(struct config_input){.name = entry->name, .axes = entry}, example);
+        } else {
+            report_unused_entry(importer->reporter, config, &config->table, entry);
         }
     }
     for (size_t i = 0; i < importer->example_count; i++) {
         const struct named_example *example = &importer->examples[i];
-        if (!map_get(&config->entries_by_name, example->name)) {
-            add_input(config, example->name, NULL, NULL, example->tensor);
+        if (!map_get(&mentioned, example->name)) {
+            add_config_input(import, example->name, &(struct config_input){.name = example->name},
+                             example->tensor);
         }
     }
 }
 
-static void report_what_is_left(const struct config *config) {
-    struct reporter *reporter = config->importer->reporter;
-    for (size_t i = 0; i < config->entry_count; i++) {
-        const struct entry *entry = config->entries[i];
-        if (!entry->is_used && !map_get(&config->outputs, entry->name)) {
-            report(reporter, RULE_LOSSY_CONVERSION, at_origin(json_origin(entry->axes)),
-                   "%s is not among the inputs, so its axes are left out", quote(entry->name).text);
-            report_help(reporter, "that is right for an output; for an input, check the spelling");
-        }
-    }
-    const json_value *cache = json_get(config->holder, "kv_cache");
-    if (json_type_of(cache) > JSON_NULL &&
-        reporter->source.text[offset_of_origin(json_origin(cache))] != 'f') {
-        report(reporter, RULE_LOSSY_CONVERSION, at_key(at_origin(json_origin(cache))),
-               "the inputs that Olive adds for \"kv_cache\" are left out");
-        report_help(reporter, "import the exported model to have them");
-    }
-}
-
-static void read_inputs(struct importer *importer, const json_value *holder,
-                        const json_value *table, bool lists_axis_numbers) {
-    struct config config = {importer, holder, lists_axis_numbers, NULL, 0, {0}, {0}};
-    struct buffer name = {0};
-    collect_entries(&config, table, &name);
-    importer->scratch.failed |= name.failed;
-    buffer_free(&name);
-    JSON_FOR_EACH (output, json_get(holder, "output_names")) {
-        if (json_string(output)) {
-            map_add(&config.outputs, &importer->scratch, json_string(output), output);
-        }
-    }
-    const json_value *names = json_get(holder, "input_names");
-    dynshape_begin_dict(importer->source, NULL);
-    if (json_first(names)) {
-        add_named_inputs(&config, names);
+static void begin_container(dynshape_builder *builder, bool is_list, const char *key) {
+    if (is_list) {
+        dynshape_begin_list(builder, key);
     } else {
-        add_mentioned_inputs(&config);
+        dynshape_begin_dict(builder, key);
+    }
+}
+
+/* Without input names, dynamic_shapes is about the arguments, whose nesting the spec keeps. */
+static void add_argument(struct config_import *import, const struct config_entry *entry) {
+    if (entry->is_tensor) {
+        add_config_input(import, entry->key,
+                         &(struct config_input){.name = entry->name, .axes = entry}, NULL);
+        return;
+    }
+    const struct config *config = import->config;
+    begin_container(import->importer->source, entry->is_list, entry->key);
+    for (size_t i = 0; i < entry->child_count; i++) {
+        const struct config_entry *child = &entry->children[i];
+        if (map_get(&config->outputs, child->name)) {
+            report_unused_entry(import->importer->reporter, config, &config->table, child);
+        } else {
+            add_argument(import, child);
+        }
+    }
+    dynshape_end(import->importer->source);
+}
+
+static void add_example_argument(struct config_import *import, const struct config_entry *entry,
+                                 const dynshape_node *example, const char *key);
+
+static void add_example_children(struct config_import *import, const struct config_entry *entry,
+                                 const dynshape_node *example, const char *key) {
+    struct importer *importer = import->importer;
+    const size_t count = entry ? entry->child_count : 0;
+    const bool has_keys = count && !entry->is_list;
+    const bool is_by_name = has_keys && example->kind == DYNSHAPE_NODE_DICT;
+    const bool lends_keys = has_keys && !is_by_name && !example->parent && count == example->count;
+    const struct config_entry **paired =
+        ARENA_ARRAY(&importer->scratch, const struct config_entry *, example->count);
+    struct child_finder finder = {example, &importer->scratch, {0}};
+    for (size_t i = 0; paired && i < count; i++) {
+        const struct config_entry *child = &entry->children[i];
+        const dynshape_node *match =
+            is_by_name ? find_child(&finder, child->key, i) : dynshape_node_child(example, i);
+        if (match) {
+            paired[match->index] = child;
+        } else {
+            report_unused_entry(importer->reporter, import->config, &import->config->table, child);
+        }
+    }
+    begin_container(importer->source, example->kind == DYNSHAPE_NODE_LIST && !lends_keys, key);
+    for (size_t i = 0; paired && i < example->count; i++) {
+        const dynshape_node *child = example->children[i];
+        add_example_argument(import, paired[i], child,
+                             lends_keys ? entry->children[i].key : child->name);
     }
     dynshape_end(importer->source);
-    report_what_is_left(&config);
 }
 
-/* The value of dynamic_axes alone. Arrays by themselves are more likely to be shapes. */
-static bool is_bare_dynamic_axes(const json_value *document) {
-    bool has_map = false;
-    JSON_FOR_EACH (member, document) {
-        if (!json_key(member) ||
-            (json_type_of(member) != JSON_ARRAY && !is_json_axis_map(member))) {
-            return false;
-        }
-        has_map |= is_json_axis_map(member) && json_first(member);
-    }
-    return has_map;
-}
-
-static void read_document(struct importer *importer, const json_value *document) {
-    struct reporter *reporter = importer->reporter;
-    const struct foreign_config found = find_foreign_config(document);
-    const json_value *axes = json_get(found.holder, "dynamic_axes");
-    const json_value *shapes = json_get(found.holder, "dynamic_shapes");
-    const struct place place = at_origin(json_origin(found.holder ? found.holder : document));
-    if (json_get(document, TREE_KEY) && json_get(document, "dims")) {
-        report(reporter, RULE_BAD_MODEL, place, "this is a spec or a draft already");
-        report_help(reporter,
-                    "`dynshape lint` checks a spec, and `dynshape dump` completes a draft");
-    } else if (found.kind == FOREIGN_PADDLE) {
-        report(reporter, RULE_BAD_MODEL, place, PADDLE_MESSAGE);
-        report_help(reporter, PADDLE_HELP);
-    } else if (found.rival) {
-        report(reporter, RULE_BAD_MODEL, at_origin(json_origin(found.rival)),
-               "the config describes the inputs of a second model here");
-        report_help(reporter, "a spec is for one model; put this object in a file of its own");
-    } else if (json_first(shapes)) {
-        read_inputs(importer, found.holder, shapes, false);
-    } else if (json_is_container(axes) || json_first(json_get(found.holder, "input_names"))) {
-        read_inputs(importer, found.holder, axes, true);
-    } else if (is_bare_dynamic_axes(document)) {
-        read_inputs(importer, NULL, document, true);
+/* The same with an example, which gives the nesting. `entry` may be NULL. */
+static void add_example_argument(struct config_import *import, const struct config_entry *entry,
+                                 const dynshape_node *example, const char *key) {
+    struct importer *importer = import->importer;
+    const bool is_tensor = example->kind == DYNSHAPE_NODE_TENSOR;
+    entry = entry_states_axes(entry) ? entry : NULL;
+    if (entry &&
+        !(is_tensor ? entry->is_tensor : node_is_container(example) && entry->child_count)) {
+        report(importer->reporter, RULE_BAD_MODEL, at_origin(entry->origin),
+               "this describes %s, but in the example %s is %s",
+               entry->is_tensor ? "one tensor" : "a list or dict of tensors",
+               quote(entry->name).text, node_description(example).text);
+        report_help(importer->reporter, "nest \"dynamic_shapes\" as the arguments are nested");
+    } else if (is_tensor) {
+        add_config_input(import, key,
+                         &(struct config_input){.name = entry ? entry->name : "", .axes = entry},
+                         example);
+    } else if (node_is_container(example)) {
+        add_example_children(import, entry, example, key);
     } else {
-        report(reporter, RULE_BAD_MODEL, place,
-               "this JSON has no dynamic axes or inputs to import");
-        report_help(reporter,
-                    "a config has \"dynamic_axes\", or an \"io_config\" with \"input_names\"");
+        dynshape_add_null(importer->source, key);
     }
 }
 
 void read_config(struct importer *importer, const char *bytes, size_t length) {
-    importer->reporter->ignored |= RULE_BIT(RULE_FILE_ENCODING); /* it is another tool's file */
-    json_value *document = parse_document(importer->reporter, &importer->scratch, bytes, length);
-    if (document) {
-        read_document(importer, document);
+    const dynshape_inputs *example = importer->options->example;
+    struct config config = {0};
+    if (!parse_config(importer->reporter, &importer->scratch, bytes, length, example, &config)) {
+        return;
     }
-    json_free(document);
+    struct config_import import = {.importer = importer, .config = &config};
+    if (config.input_count || !config.table.is_nested) {
+        dynshape_begin_dict(importer->source, NULL);
+        (config.input_count ? add_listed_inputs : add_mentioned_inputs)(&import);
+        dynshape_end(importer->source);
+    } else if (example) {
+        add_example_children(&import, &config.table.root, example->tree, NULL);
+    } else {
+        add_argument(&import, &config.table.root);
+    }
+    report_repeated_faults(&import);
 }

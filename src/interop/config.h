@@ -1,25 +1,30 @@
-/* Olive configs and dynamic_axes. */
+/* From an Olive, dynamic_axes or dynamic_shapes config to a spec. */
 #ifndef INTEROP_CONFIG_H
 #define INTEROP_CONFIG_H
 
+#include "interop/config_data.h"
 #include "interop/importer.h"
-#include "json/value.h"
 
 /* Reads the bytes of a JSON file. */
 void read_config(struct importer *importer, const char *bytes, size_t length);
 
-/* One input, as a config describes it. Either JSON value may be NULL. */
-struct config_input {
-    const char *name;
-    const json_value *axes;
-    bool lists_axis_numbers; /* an array in `axes` does, as in dynamic_axes; else it holds axes */
-    const json_value *shape;
-    const dynshape_node *example; /* or NULL */
+/* Counts the inputs that share a fault, so that it is reported once. */
+struct repeated_fault {
+    const char *name; /* of the first */
+    struct place place;
+    size_t count;
 };
 
-/* config_input.c */
-void add_config_input(struct importer *importer, const struct config_input *input);
-bool is_json_axis_map(const json_value *value);
-bool is_ranged_axis(const json_value *value); /* ["batch", 1, 8] */
+struct config_import {
+    struct importer *importer;
+    const struct config *config;
+    struct repeated_fault no_rank;
+    struct repeated_fault tables_differ;
+};
+
+/* config_input.c: adds a tensor, or null if nothing is known of it. `example` may be NULL. */
+void add_config_input(struct config_import *import, const char *key,
+                      const struct config_input *input, const dynshape_node *example);
+void report_repeated_faults(const struct config_import *import);
 
 #endif

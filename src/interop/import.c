@@ -3,7 +3,9 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "interop/config.h"
+#include "serde/foreign.h"
 #include "json/encoding.h"
+#include "json/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,7 +48,6 @@ static bool report_foreign_file(struct reporter *reporter, const struct buffer *
         const char *what;
         const char *help;
     } kinds[] = {
-        {0, "version https://git-lfs", "a Git LFS pointer, not the model", "run `git lfs pull`"},
         {8, "{\"", "a safetensors file, which holds only weights", EXPORT_HELP},
         {0, "\x80\x02", "a pickled checkpoint, which records no input shapes", EXPORT_HELP},
         {0, "\x80\x03", "a pickled checkpoint, which records no input shapes", EXPORT_HELP},
@@ -59,8 +60,7 @@ static bool report_foreign_file(struct reporter *reporter, const struct buffer *
         {4, "TFL3", "a TensorFlow Lite model", EXPORT_HELP},
         {4, "ORTM", "a model in ONNX Runtime's own format",
          "import the .onnx that it was made from"},
-        {4, "ET12", "an ExecuTorch program", "import the .pt2 that it was made from"},
-        {0, "<", "HTML or XML", "a download may have saved a web page in place of the model"}};
+        {4, "ET12", "an ExecuTorch program", "import the .pt2 that it was made from"}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         /* A safetensors header follows its length, whose top byte is 0; no JSON text has that. */
         if (has_signature(head, kinds[i].offset, kinds[i].signature) &&
@@ -77,7 +77,8 @@ static bool is_text(const struct buffer *head) {
     const bool is_wide = detect_encoding(head->bytes, head->length).encoding != ENCODING_UTF8;
     for (size_t i = 0; i < (is_wide ? 1 : head->length); i++) {
         const char byte = head->bytes[i];
-        if ((unsigned char)byte < ' ' && !is_json_space(byte) && (byte || !is_wide)) {
+        const bool is_colour = byte == '\x1B'; /* of a log */
+        if ((unsigned char)byte < ' ' && !is_json_space(byte) && !is_colour && (byte || !is_wide)) {
             return false;
         }
     }
@@ -138,6 +139,22 @@ static void read_binary(struct importer *importer, binary_reader *read, int desc
     (void)fclose(file);
 }
 
+static void read_text(struct importer *importer, struct buffer *text) {
+    const struct detected_encoding detected = detect_encoding(text->bytes, text->length);
+    const struct foreign_file *foreign =
+        detected.encoding == ENCODING_UTF8 && text->length <= DYNSHAPE_MAX_DOCUMENT_BYTES
+            ? identify_text(buffer_text(text) + detected.mark_length,
+                            text->length - detected.mark_length)
+            : NULL;
+    if (foreign) {
+        report(importer->reporter, RULE_BAD_MODEL, at_origin(0),
+               "this is %s, not a model or a JSON config", foreign->what);
+        report_help(importer->reporter, "%s", foreign->help);
+    } else {
+        read_config(importer, text->bytes, text->length);
+    }
+}
+
 /* Returns false if the file needs a reader that this build lacks. */
 static bool read_source(struct importer *importer, int descriptor, struct buffer *head) {
     struct reporter *reporter = importer->reporter;
@@ -151,10 +168,12 @@ static bool read_source(struct importer *importer, int descriptor, struct buffer
             read_descriptor(descriptor, DYNSHAPE_MAX_DOCUMENT_BYTES, head);
         note_status(importer, status);
         if (status == DYNSHAPE_OK) {
-            read_config(importer, head->bytes, head->length);
+            read_text(importer, head);
         }
     } else if (!format) {
-        report(reporter, RULE_BAD_MODEL, at_origin(0), "this is not a .pt2, an .onnx or JSON");
+        const struct foreign_file *foreign = identify_binary(head->bytes, head->length);
+        report(reporter, RULE_BAD_MODEL, at_origin(0), "this is %s, not a .pt2, an .onnx or JSON",
+               (foreign ? foreign : &unknown_binary)->what);
         report_help(reporter, EXPORT_HELP);
     } else if (format->read) {
         read_binary(importer, format->read, descriptor, head);

@@ -185,6 +185,13 @@ dynshape_status importer_finish(struct importer *importer, dynshape_findings *fi
     } else {
         dynshape_builder_free(builder);
     }
+    if (status == DYNSHAPE_OK && importer->shapes.count) {
+        dynshape_spec *made = *spec;
+        *spec = NULL;
+        status = check_known_shapes(made, &importer->shapes, importer->reporter->source,
+                                    importer->options->example, findings);
+        status = spec_hand_over(made, status, spec);
+    }
     dynshape_builder_free(importer->source);
     arena_free(&importer->scratch);
     return status;

@@ -3,6 +3,7 @@
 #ifndef INTEROP_IMPORTER_H
 #define INTEROP_IMPORTER_H
 
+#include "interop/config_examples.h"
 #include "model/builder.h"
 
 #include <dynshape/import.h>
@@ -38,6 +39,7 @@ struct importer {
     struct named_example *examples; /* the tensors of the example inputs, in order */
     size_t example_count;
     struct map examples_by_name;
+    struct shape_list shapes; /* that the spec must take */
 };
 
 /* Returns false if memory runs out. Either way, end with importer_finish. */

@@ -461,6 +461,7 @@ static void configs(void **state) {
         "{'io_config': {'input_names': ['x', 'y.a'], 'input_shapes': [[2, 3], [2, 5]], 'kv_cache': "
         "true, 'dynamic_shapes': [{'0': ['n', 2, 8], '1': ['k', 1, 1]}, [[['n', 2, 8], 'p + "
         "k']]]}}",
+        "{'dynamic_shapes': {'x': ['n', null], 'y': [{'0': 'n'}]}}",
         "{'dynamic_shapes': {'x': {'0': ['n', 2, 8], '1': ['n', 1, 9], '5': true}}}"};
     dynshape_inputs *example = inputs_or_fail(EXAMPLE);
     assert_int_equal(fail_in_turn(import, (struct subject){.text = "examples/olive.json"}),
