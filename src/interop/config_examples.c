@@ -12,27 +12,28 @@ void note_shapes(struct shape_list *list, struct arena *arena, struct known_shap
     }
 }
 
-/* The spec's tensor with the config's sizes and positions, or NULL unless they are all sizes. */
-static const dynshape_node *stated_tensor(struct arena *scratch, const dynshape_node *leaf,
-                                          const struct config_entry *shape) {
-    dynshape_node *tensor = shape ? ARENA_NEW(scratch, dynshape_node) : NULL;
-    dynshape_axis *axes = tensor ? ARENA_ARRAY(scratch, dynshape_axis, shape->axis_count) : NULL;
-    if (!axes) {
+/* A copy of the spec's tensor. With `takes_sizes` it has the config's sizes and positions; without,
+ * an axis for which the shape has a name or -1 is null, and so goes unchecked. */
+static dynshape_node *copy_for_shape(struct arena *scratch, const dynshape_node *leaf,
+                                     const struct config_entry *shape, bool takes_sizes) {
+    dynshape_node *copy = ARENA_NEW(scratch, dynshape_node);
+    dynshape_axis *axes = ARENA_ARRAY(scratch, dynshape_axis, leaf->count);
+    if (!copy || !axes) {
         return NULL;
     }
-    for (size_t i = 0; i < shape->axis_count; i++) {
-        if (shape->axes[i].kind != CONFIG_AXIS_SIZE) {
-            return NULL;
-        }
-        axes[i] = (dynshape_axis){.kind = DYNSHAPE_AXIS_SIZE,
-                                  .origin = shape->axes[i].place.origin,
-                                  .form.constant = shape->axes[i].size};
+    for (size_t i = 0; i < leaf->count; i++) {
+        const struct config_axis *axis = &shape->axes[i];
+        const dynshape_axis size = {.kind = DYNSHAPE_AXIS_SIZE,
+                                    .origin = axis->place.origin,
+                                    .form.constant =
+                                        axis->kind == CONFIG_AXIS_SIZE ? axis->size : 0};
+        const dynshape_axis kept = axis->kind == CONFIG_AXIS_SIZE ? leaf->axes[i] : null_axis(0);
+        axes[i] = takes_sizes ? size : kept;
     }
-    *tensor = *leaf;
-    tensor->origin = shape->origin;
-    tensor->count = shape->axis_count;
-    tensor->axes = axes;
-    return tensor;
+    *copy = *leaf;
+    copy->origin = shape->origin;
+    copy->axes = axes;
+    return copy;
 }
 
 static struct argument argument_of(struct arena *scratch, const dynshape_node *tensor) {
@@ -63,21 +64,27 @@ dynshape_status check_known_shapes(const dynshape_spec *spec, const struct shape
     struct arena scratch = {0};
     struct argument *stated = ARENA_ARRAY(&scratch, struct argument, spec->slot_count);
     struct argument *given = ARENA_ARRAY(&scratch, struct argument, spec->slot_count);
+    dynshape_spec view = *spec;
+    view.slots = ARENA_ARRAY(&scratch, const dynshape_node *, spec->slot_count);
     bool has_stated = false;
     size_t next = 0;
-    for (size_t slot = 0; stated && given && slot < spec->slot_count && next < list->count;
-         slot++) {
-        const dynshape_node *leaf = spec->slots[slot];
-        if (leaf->kind == DYNSHAPE_NODE_TENSOR) {
-            const struct known_shapes *shapes = &list->items[next++];
-            stated[slot] = argument_of(&scratch, stated_tensor(&scratch, leaf, shapes->stated));
-            given[slot] = argument_of(&scratch, shapes->example);
-            has_stated |= stated[slot].is_given;
+    for (size_t slot = 0; stated && given && view.slots && slot < spec->slot_count; slot++) {
+        const dynshape_node *leaf = view.slots[slot] = spec->slots[slot];
+        if (leaf->kind != DYNSHAPE_NODE_TENSOR || next == list->count) {
+            continue;
+        }
+        const struct known_shapes *shapes = &list->items[next++];
+        given[slot] = argument_of(&scratch, shapes->example);
+        if (shapes->stated) {
+            view.slots[slot] = copy_for_shape(&scratch, leaf, shapes->stated, false);
+            stated[slot] =
+                argument_of(&scratch, copy_for_shape(&scratch, leaf, shapes->stated, true));
+            has_stated = true;
         }
     }
     dynshape_status status = scratch.failed ? DYNSHAPE_NO_MEMORY : DYNSHAPE_OK;
     if (status == DYNSHAPE_OK && has_stated) {
-        status = check_call(spec, stated, DYNSHAPE_CHECK_TRACING, config, findings);
+        status = check_call(&view, stated, DYNSHAPE_CHECK_TRACING, config, findings);
     }
     if (status == DYNSHAPE_OK && example) {
         status = check_call(spec, given, has_stated ? 0 : DYNSHAPE_CHECK_TRACING, example->source,

@@ -185,9 +185,9 @@ void add_config_input(struct config_import *import, const char *key,
     } else if (other && other->is_list) {
         add_tensor(import, key, input, NULL, other->axis_count);
     } else {
-        if (entry_states_axes(axes)) {
+        if (axes && entry_states_axes(axes)) {
             note_fault(&import->no_rank, input->name, axes->origin);
-        } else if (entry_states_axes(other)) {
+        } else if (other && entry_states_axes(other)) {
             note_fault(&import->tables_differ, input->name, other->origin);
         }
         dynshape_add_null(import->importer->source, key);
