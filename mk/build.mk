@@ -3,7 +3,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla
 CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(filter %/cjson,\
 	$(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null || echo -I/usr/include/cjson)))
-LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null || echo -lcjson)
+LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null || echo -lcjson) -lm
 
 # The readers of .pt2 and .onnx are built where their libraries are found. WITH_LIBZIP=no (or its
 # older name, WITH_MINIZIP=no) and WITH_NANOPB=no leave them out. libzip is loaded at run time.

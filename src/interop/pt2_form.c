@@ -171,10 +171,6 @@ static int64_t floor_quotient(int64_t value, int64_t divisor) {
     return value / divisor - (value % divisor < 0);
 }
 
-static int64_t floor_remainder(int64_t value, int64_t divisor) {
-    return value % divisor + (value % divisor < 0 ? divisor : 0);
-}
-
 struct pt2_form pt2_floor_divide(struct pt2_algebra *algebra, struct pt2_form a,
                                  struct pt2_form b) {
     if (!a.is_known || !pt2_is_constant(&b) || b.constant <= 0) {
