@@ -1,4 +1,7 @@
 # The library and the tool.
+# $(call files_in,FOLDERS,GLOB) looks at any depth.
+files_in = $(sort $(if $(wildcard $(1)),$(shell find $(wildcard $(1)) -name '$(2)')))
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla
 CJSON_CFLAGS := $(patsubst -I%,-isystem %,$(filter %/cjson,\
@@ -14,14 +17,14 @@ ifeq ($(WITH_LIBZIP),yes)
 FEATURE_FLAGS += -DHAVE_LIBZIP
 LIBS += -ldl
 else
-LEFT_OUT += $(wildcard src/interop/pt2*.c)
+LEFT_OUT += $(call files_in,src/formats/pt2,*.c)
 MISSING += .pt2 (libzip-dev)
 endif
 ifeq ($(WITH_NANOPB),yes)
 FEATURE_FLAGS += -DHAVE_NANOPB
 LIBS += -lprotobuf-nanopb
 else
-LEFT_OUT += $(wildcard src/interop/onnx*.c)
+LEFT_OUT += $(call files_in,src/formats/onnx,*.c)
 MISSING += .onnx (libnanopb-dev)
 endif
 
@@ -29,8 +32,8 @@ SOURCE_FLAGS = $(FEATURE_FLAGS) -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-TOOL_SOURCES := $(wildcard src/cli/*.c)
-LIBRARY_SOURCES := $(filter-out $(TOOL_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c))
+TOOL_SOURCES := $(call files_in,src/cli,*.c)
+LIBRARY_SOURCES := $(filter-out $(TOOL_SOURCES) $(LEFT_OUT),$(call files_in,src,*.c))
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(BUILD)/obj/%.o)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 
@@ -80,4 +83,4 @@ $(BUILD)/libdynshape.so: $(SHARED_LIBRARY)
 	@ln -sf $(<F) $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(call files_in,$(BUILD)/obj,*.d)

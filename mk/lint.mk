@@ -1,8 +1,8 @@
 # Static checks on the project's own code.
 .PHONY: lint lint-format lint-tidy lint-warnings lint-python lint-layers
 
-C_SOURCES := $(wildcard src/*/*.c tests/*/*.c tests/release/*/*.c examples/*.c bench/*.c)
-C_HEADERS := $(wildcard include/*/*.h src/*/*.h tests/*/*.h bench/*.h)
+C_SOURCES := $(call files_in,src tests examples bench,*.c)
+C_HEADERS := $(filter-out tests/release/%,$(call files_in,include src tests bench,*.h))
 
 lint: lint-format lint-tidy lint-warnings lint-python lint-layers
 

@@ -13,7 +13,7 @@ import sympy
 import torch
 from torch._export.serde.dynamic_shapes import _load_dynamic_shapes
 
-TABLE = Path(__file__).resolve().parent.parent / "src/model/reserved_names.inc"
+TABLE = Path(__file__).resolve().parent.parent / "src/spec/reserved_names.inc"
 
 
 def is_refused(name: str) -> bool:

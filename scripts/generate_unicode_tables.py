@@ -57,14 +57,14 @@ def continues_identifier(character: str) -> bool:
 
 def main() -> None:
     if sys.argv[1:] == ["--oldest"]:
-        write("model/portable_ranges.inc", {"portable_characters": continues_identifier})
+        write("spec/portable_ranges.inc", {"portable_characters": continues_identifier})
         return
     write(
-        "model/identifier_ranges.inc",
+        "spec/identifier_ranges.inc",
         {"identifier_starts": str.isidentifier, "identifier_continuations": continues_identifier},
     )
     write(
-        "cli/width_ranges.inc", {"zero_width": takes_no_column, "double_width": takes_two_columns}
+        "cli/reports/width_ranges.inc", {"zero_width": takes_no_column, "double_width": takes_two_columns}
     )
 
 

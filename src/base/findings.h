@@ -13,7 +13,7 @@ struct span {
     uint32_t length;
 };
 
-enum extent {
+enum place_extent {
     EXTENT_TOKEN,     /* the token at the origin */
     EXTENT_KEY,       /* the key of the value at the origin */
     EXTENT_IN_STRING, /* `span` of the decoded string at the origin */
@@ -22,7 +22,7 @@ enum extent {
 
 struct place {
     origin_t origin;
-    enum extent extent;
+    enum place_extent extent;
     struct span span;
 };
 

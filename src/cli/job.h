@@ -2,8 +2,8 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
-#include "cli/guard.h"
-#include "cli/printer.h"
+#include "cli/io/guard.h"
+#include "cli/reports/printer.h"
 
 #include <dynshape/dynshape.h>
 

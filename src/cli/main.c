@@ -2,7 +2,7 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
 #include <signal.h>
 #include <unistd.h>

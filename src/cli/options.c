@@ -3,7 +3,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/io/output.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef SERDE_LOAD_H
 #define SERDE_LOAD_H
 
-#include "model/outline.h"
+#include "spec/outline.h"
 #include "json/value.h"
 
 #include <dynshape/inputs.h>

@@ -2,8 +2,8 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "model/expression.h"
-#include "model/identifier.h"
+#include "spec/expression.h"
+#include "spec/identifier.h"
 #include "json/source.h"
 
 #include <dynshape/spec.h>

@@ -2,7 +2,7 @@
 #ifndef SERDE_READ_SPEC_H
 #define SERDE_READ_SPEC_H
 
-#include "model/outline.h"
+#include "spec/outline.h"
 #include "json/value.h"
 
 /* Reports what is wrong with the document's keys and types, and fills in the outline, which then

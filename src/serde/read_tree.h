@@ -2,7 +2,7 @@
 #ifndef SERDE_READ_TREE_H
 #define SERDE_READ_TREE_H
 
-#include "model/tree.h"
+#include "spec/tree.h"
 #include "json/value.h"
 
 enum tree_kind {

@@ -2,7 +2,7 @@
 #ifndef SERDE_WRITE_INPUTS_H
 #define SERDE_WRITE_INPUTS_H
 
-#include "model/spec.h"
+#include "spec/spec.h"
 
 /* Appends the JSON value of one leaf. */
 typedef void leaf_writer(void *context, struct buffer *out, const dynshape_node *leaf);

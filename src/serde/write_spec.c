@@ -1,5 +1,5 @@
 /* The canonical layout of a spec. */
-#include "model/spec.h"
+#include "spec/spec.h"
 #include "json/write.h"
 
 static void write_axis(struct buffer *out, const dynshape_axis *axis) {

@@ -1,7 +1,7 @@
 /* Olive configs and dynamic_axes. The input is a config, and then perhaps a form feed and example
  * inputs. */
 #include "fuzz/importing.h"
-#include "interop/config.h"
+#include "import/config.h"
 
 static void read_text(struct importer *importer, struct bytes source) {
     read_config(importer, source.start, source.length);

@@ -2,7 +2,7 @@
  */
 #include "base/utf8.h"
 #include "fuzz/uses.h"
-#include "model/affine.h"
+#include "spec/affine.h"
 
 #include <stdlib.h>
 #include <string.h>

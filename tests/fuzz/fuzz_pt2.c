@@ -1,7 +1,7 @@
 /* The .pt2 reader. The input is a zip, or the graph's JSON alone, since a checksum stops any
  * mutation of the graph inside a zip. */
+#include "formats/pt2/pt2.h"
 #include "fuzz/importing.h"
-#include "interop/pt2.h"
 
 #include <stdlib.h>
 #include <string.h>

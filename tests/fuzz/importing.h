@@ -3,7 +3,7 @@
 #define FUZZ_IMPORTING_H
 
 #include "fuzz/properties.h"
-#include "interop/importer.h"
+#include "import/importer.h"
 
 typedef void source_reader(struct importer *importer, struct bytes source);
 

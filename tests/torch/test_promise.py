@@ -206,7 +206,7 @@ def test_unusual_torch_dumps_load(lint, dynshape):
 @pytest.mark.filterwarnings("ignore")
 def test_reserved_names_are_those_that_torch_refuses(repository, lint):
     """Only a name that Python or sympy defines can be taken for anything but a symbol."""
-    table = set(re.findall(r'"(\w+)"', (repository / "src/model/reserved_names.inc").read_text()))
+    table = set(re.findall(r'"(\w+)"', (repository / "src/spec/reserved_names.inc").read_text()))
     defined = {*dir(sympy), *dir(builtins), *keyword.kwlist, *keyword.softkwlist}
     names = sorted(table | defined | set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
     specs = [write_spec([[Form(name, 1, 8), Form(name, 1, 8, 2, 1)]]) for name in names]

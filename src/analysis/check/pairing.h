@@ -1,0 +1,21 @@
+/* Pairs the children of a container in a spec with those of one in inputs. */
+#ifndef ANALYSIS_CHECK_PAIRING_H
+#define ANALYSIS_CHECK_PAIRING_H
+
+#include "spec/tree.h"
+
+struct pairing {
+    struct reporter *reporter; /* on the inputs */
+    struct arena *scratch;
+    bool is_draft; /* which may leave arguments out */
+};
+
+/* Returns, for each child of `given`, its partner in `expected` or NULL. Reports what has no
+ * partner. Returns NULL if the two cannot be paired at all, or memory runs out. */
+const dynshape_node **pair_children(const struct pairing *pairing, const dynshape_node *expected,
+                                    const dynshape_node *given);
+
+void report_wrong_kind(const struct pairing *pairing, const dynshape_node *expected,
+                       const dynshape_node *given);
+
+#endif

@@ -1,0 +1,289 @@
+#include "analysis/check/solve.h"
+
+#include <inttypes.h>
+
+/* If that axis was at fault the root stays unbound, and axes that depend on it are not judged. */
+struct binding {
+    const dynshape_node *leaf; /* of the axis that gave the value; NULL while there is none */
+    size_t axis;
+    bool is_called_specialized;
+};
+
+/* One axis of the spec, and the size that was given for it. */
+struct meeting {
+    const dynshape_node *leaf;
+    size_t index;
+    const dynshape_axis *axis;
+    int64_t size;
+};
+
+struct solver {
+    const dynshape_spec *spec;
+    const struct argument *arguments;
+    struct reporter *reporter;
+    bool is_tracing;
+    struct binding *bindings;
+    int64_t *values;
+    struct buffer text;
+    struct meeting small_hint; /* the first hint that a tracing example gives 0 or 1 */
+    size_t small_hint_count;
+};
+
+/* Without a document, a finding points at the spec's node and has no position. */
+static struct place at_argument(const struct solver *solver, const dynshape_node *leaf) {
+    const dynshape_node *given = solver->arguments[leaf->slot].node;
+    const struct place place = at_node(solver->reporter, given ? given : leaf);
+    return given ? place : at_origin(0);
+}
+
+static struct place at_size(const struct solver *solver, const struct meeting *meeting) {
+    const dynshape_node *given = solver->arguments[meeting->leaf->slot].node;
+    const struct place place =
+        at_axis(solver->reporter, given ? given : meeting->leaf, meeting->index);
+    return given ? place : at_origin(0);
+}
+
+/* Names a tensor as the inputs do, since they may have names where the spec has none. */
+static const dynshape_node *named_node(const struct solver *solver, const dynshape_node *leaf) {
+    const dynshape_node *given = solver->arguments[leaf->slot].node;
+    const dynshape_node *top = given;
+    while (top && top->parent) {
+        top = top->parent;
+    }
+    return top && top->kind == DYNSHAPE_NODE_DICT ? given : leaf;
+}
+
+static struct quoted axis_name(const struct solver *solver, const dynshape_node *leaf,
+                               size_t axis) {
+    return axis_path(named_node(solver, leaf), axis);
+}
+
+/* Begins the message in the solver's buffer: "mask axis 1 is 6". */
+static struct buffer *begin_message(struct solver *solver, const struct meeting *meeting) {
+    buffer_truncate(&solver->text, 0);
+    buffer_format(&solver->text, "%s is %" PRId64,
+                  axis_name(solver, meeting->leaf, meeting->index).text, meeting->size);
+    return &solver->text;
+}
+
+static void send_message(struct solver *solver, enum rule rule, const struct meeting *meeting) {
+    report(solver->reporter, rule, at_size(solver, meeting), "%s", buffer_text(&solver->text));
+}
+
+static bool check_range(struct solver *solver, const struct meeting *meeting) {
+    const dynshape_range range = dynshape_axis_range(solver->spec, meeting->axis);
+    const bool is_low = meeting->size < range.min;
+    if (range_holds(range, meeting->size)) {
+        return true;
+    }
+    buffer_format(begin_message(solver, meeting), ", but %s is at %s %" PRId64,
+                  axis_has_form(meeting->axis) ? plain(meeting->axis->text).text : "by its hint it",
+                  is_low ? "least" : "most", is_low ? range.min : range.max);
+    send_message(solver, RULE_OUT_OF_RANGE, meeting);
+    report_help(solver->reporter, "the axis takes %s", range_text(range).text);
+    return false;
+}
+
+static void report_between_sizes(struct solver *solver, const struct meeting *meeting,
+                                 int64_t remainder) {
+    const int64_t step = meeting->axis->form.terms[0].coefficient;
+    const int64_t below = meeting->size - remainder;
+    int64_t above = 0;
+    struct buffer *message = begin_message(solver, meeting);
+    buffer_format(message, ", but %s goes in steps of %" PRId64 ": ",
+                  plain(meeting->axis->text).text, step);
+    if (add_int64(below, step, &above)) {
+        buffer_format(message, "the nearest sizes that fit are %" PRId64 " and %" PRId64, below,
+                      above);
+    } else {
+        buffer_format(message, "the nearest size that fits is %" PRId64, below);
+    }
+    send_message(solver, RULE_NOT_A_MULTIPLE, meeting);
+    report_help(solver->reporter, "pad or crop the input");
+}
+
+#define SPECIALIZED_REASON "; PyTorch fixes a dynamic size that is 0 or 1 in the example"
+
+/* Once for a root, however many axes use it. `value` is that of the expression `name`. */
+static void warn_if_specialized(struct solver *solver, const struct meeting *meeting,
+                                const char *name, int64_t value) {
+    struct binding *binding = &solver->bindings[meeting->axis->form.terms[0].dim];
+    if (!solver->is_tracing || value > 1 || value < 0 || binding->is_called_specialized) {
+        return;
+    }
+    binding->is_called_specialized = true;
+    struct buffer *message = begin_message(solver, meeting);
+    if (value != meeting->size) {
+        buffer_format(message, ", which makes %s = %" PRId64, plain(name).text, value);
+    }
+    buffer_string(message, SPECIALIZED_REASON);
+    send_message(solver, RULE_SPECIALIZED_EXAMPLE, meeting);
+    report_help(solver->reporter, "trace with an example in which %s is 2 or more",
+                quote(name).text);
+}
+
+/* One warning for all, as a batch of 1 is on every tensor of a cache. */
+static void warn_of_small_hints(struct solver *solver) {
+    if (!solver->small_hint_count) {
+        return;
+    }
+    const size_t others = solver->small_hint_count - 1;
+    struct buffer *message = begin_message(solver, &solver->small_hint);
+    if (others) {
+        buffer_format(message, ", and %zu more %s 0 or 1", others,
+                      others == 1 ? "axis with a hint is" : "axes with a hint are");
+    }
+    buffer_string(message, SPECIALIZED_REASON);
+    send_message(solver, RULE_SPECIALIZED_EXAMPLE, &solver->small_hint);
+    report_help(solver->reporter, "trace with an example in which %s is 2 or more",
+                others ? "each of them" : "this axis");
+}
+
+static void bind(struct solver *solver, const struct meeting *meeting) {
+    const struct affine *form = &meeting->axis->form;
+    const size_t dim = form->terms[0].dim;
+    const char *root = solver->spec->dims[dim].name;
+    struct affine_solution solution;
+    solver->bindings[dim] = (struct binding){meeting->leaf, meeting->index, false};
+    if (!check_range(solver, meeting)) {
+        return;
+    }
+    if (!affine_solve(form, meeting->size, &solution)) {
+        buffer_format(begin_message(solver, meeting), ", which would put %s above 2^63-1",
+                      plain(root).text);
+        send_message(solver, RULE_OUT_OF_RANGE, meeting);
+    } else if (solution.remainder) {
+        report_between_sizes(solver, meeting, solution.remainder);
+    } else {
+        solver->values[dim] = solution.root;
+        if (solution.root <= 1) {
+            warn_if_specialized(solver, meeting, root, solution.root);
+        } else {
+            warn_if_specialized(solver, meeting, meeting->axis->text, meeting->size);
+        }
+    }
+}
+
+static void explain_value(struct solver *solver, const struct affine *form) {
+    const bool is_root = affine_is_root(form);
+    for (size_t i = 0; i < form->count; i++) {
+        const size_t dim = form->terms[i].dim;
+        const struct binding *binding = &solver->bindings[dim];
+        if (!is_root) {
+            buffer_format(&solver->text, "%s %s = %" PRId64, i ? "," : ":",
+                          plain(solver->spec->dims[dim].name).text, solver->values[dim]);
+        }
+        buffer_format(&solver->text, " from %s",
+                      axis_name(solver, binding->leaf, binding->axis).text);
+    }
+}
+
+static void compare(struct solver *solver, const struct meeting *meeting) {
+    const struct affine *form = &meeting->axis->form;
+    for (size_t i = 0; i < form->count; i++) {
+        if (solver->values[form->terms[i].dim] == DYNSHAPE_UNBOUND) {
+            return;
+        }
+    }
+    int64_t expected = 0;
+    const bool fits = affine_evaluate(form, solver->values, &expected);
+    if (fits && expected == meeting->size) {
+        if (form->count && form->constant < 0) {
+            warn_if_specialized(solver, meeting, meeting->axis->text, meeting->size);
+        }
+        return;
+    }
+    struct buffer *message = begin_message(solver, meeting);
+    if (form->count == 0) {
+        buffer_format(message, ", but the spec fixes it at %" PRId64, expected);
+    } else if (fits) {
+        buffer_format(message, ", but %s is %" PRId64, plain(meeting->axis->text).text, expected);
+    } else {
+        buffer_format(message, ", but %s is above 2^63-1", plain(meeting->axis->text).text);
+    }
+    explain_value(solver, form);
+    send_message(solver, RULE_SIZE_MISMATCH, meeting);
+}
+
+static void meet(struct solver *solver, const struct meeting *meeting) {
+    const dynshape_axis *axis = meeting->axis;
+    if (!axis_has_form(axis)) {
+        if (check_range(solver, meeting) && axis_is_open_hint(axis) &&
+            meeting->leaf->kind == DYNSHAPE_NODE_TENSOR && solver->is_tracing &&
+            meeting->size <= 1 && solver->small_hint_count++ == 0) {
+            solver->small_hint = *meeting;
+        }
+    } else if (axis->form.count == 1 && !solver->bindings[axis->form.terms[0].dim].leaf) {
+        bind(solver, meeting);
+    } else {
+        compare(solver, meeting);
+    }
+}
+
+static void report_rank(struct solver *solver, const dynshape_node *leaf) {
+    const size_t rank = solver->arguments[leaf->slot].shape.rank;
+    const dynshape_node *given = solver->arguments[leaf->slot].node;
+    const struct quoted name = node_name(named_node(solver, leaf));
+    const struct place place = at_argument(solver, leaf);
+    /* In a document, [] and an array of nulls may be lists, which have no rank. */
+    if (given && (rank == 0 || tensor_is_all_null(leaf))) {
+        report(solver->reporter, RULE_RANK_MISMATCH, place, "%s is %s, but the spec has %s",
+               name.text, node_description(given).text, node_description(leaf).text);
+    } else {
+        report(solver->reporter, RULE_RANK_MISMATCH, place,
+               "%s has rank %zu, but the spec gives it rank %zu", name.text, rank, leaf->count);
+    }
+    buffer_truncate(&solver->text, 0);
+    for (size_t i = 0; i < leaf->count && solver->text.length < QUOTE_BYTES; i++) {
+        buffer_string(&solver->text, i ? ", " : "");
+        if (leaf->axes[i].text) {
+            buffer_string(&solver->text, leaf->axes[i].text);
+        } else {
+            buffer_integer(&solver->text, leaf->axes[i].form.constant);
+        }
+    }
+    report_help(solver->reporter, "in the spec it is [%s]", plain(buffer_text(&solver->text)).text);
+}
+
+/* Sums wait for a second pass, since the axes that bind their roots may come after them. */
+static void meet_all(struct solver *solver, bool sums) {
+    for (size_t slot = 0; slot < solver->spec->slot_count; slot++) {
+        const dynshape_node *leaf = solver->spec->slots[slot];
+        const struct argument *argument = &solver->arguments[slot];
+        if (argument->is_given && argument->shape.rank != leaf->count) {
+            if (!sums) {
+                report_rank(solver, leaf);
+            }
+            continue;
+        }
+        for (size_t i = 0; argument->is_given && i < leaf->count; i++) {
+            const dynshape_axis *axis = &leaf->axes[i];
+            if (sums == axis_is_sum(axis)) {
+                meet(solver, &(struct meeting){leaf, i, axis, argument->shape.sizes[i]});
+            }
+        }
+    }
+}
+
+void solve_arguments(const dynshape_spec *spec, const struct argument *arguments, unsigned flags,
+                     struct reporter *reporter, int64_t *bindings) {
+    struct arena scratch = {0};
+    struct solver solver = {.spec = spec,
+                            .arguments = arguments,
+                            .reporter = reporter,
+                            .is_tracing = flags & DYNSHAPE_CHECK_TRACING,
+                            .bindings = ARENA_ARRAY(&scratch, struct binding, spec->dim_count),
+                            .values = bindings ? bindings
+                                               : ARENA_ARRAY(&scratch, int64_t, spec->dim_count)};
+    if (solver.bindings && solver.values) {
+        for (size_t i = 0; i < spec->dim_count; i++) {
+            solver.values[i] = DYNSHAPE_UNBOUND;
+        }
+        meet_all(&solver, false);
+        meet_all(&solver, true);
+        warn_of_small_hints(&solver);
+    }
+    reporter->out_of_memory |= scratch.failed || solver.text.failed;
+    buffer_free(&solver.text);
+    arena_free(&scratch);
+}

@@ -1,0 +1,20 @@
+/* Solves the roots from concrete shapes, and explains each refusal. */
+#ifndef ANALYSIS_CHECK_SOLVE_H
+#define ANALYSIS_CHECK_SOLVE_H
+
+#include "spec/spec.h"
+
+#include <dynshape/inputs.h>
+
+/* What was given for one slot of a spec. */
+struct argument {
+    bool is_given; /* if not, the slot is passed over */
+    dynshape_shape shape;
+    const dynshape_node *node; /* in the inputs, if there is a document */
+};
+
+/* `arguments` has one entry a slot. `flags` and `bindings` are as for dynshape_check. */
+void solve_arguments(const dynshape_spec *spec, const struct argument *arguments, unsigned flags,
+                     struct reporter *reporter, int64_t *bindings);
+
+#endif

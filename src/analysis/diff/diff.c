@@ -1,0 +1,201 @@
+/* Compares two specs, and says in words what changed. */
+#include "analysis/diff/differ.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void add_change(struct differ *differ, dynshape_verdict verdict, const dynshape_node *node,
+                const char *format, ...) {
+    dynshape_difference *difference = differ->difference;
+    struct arena *arena = &difference->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_truncate(&differ->text, 0);
+    buffer_vformat(&differ->text, format, arguments);
+    va_end(arguments);
+
+    dynshape_change *changes =
+        arena_grow(arena, difference->changes, difference->change_count, sizeof *changes);
+    if (changes) {
+        changes[difference->change_count++] = (dynshape_change){
+            verdict, arena_string(arena, node->parent ? node_path(node).text : ""),
+            arena_string(arena, buffer_text(&differ->text))};
+        difference->changes = changes;
+    }
+    difference->verdict = verdict > difference->verdict ? verdict : difference->verdict;
+}
+
+/* Raising several roots at once can push a sum over an unbounded root past int64_t. Whether other
+ * inputs show the same break is then an integer program, which is left open. */
+dynshape_verdict witness_break(struct differ *differ) {
+    struct buffer *counterexample = &differ->difference->counterexample;
+    if (counterexample->length || counterexample->failed ||
+        region_write_point(&differ->old_region, counterexample)) {
+        return DYNSHAPE_BREAKING;
+    }
+    buffer_truncate(counterexample, 0);
+    return DYNSHAPE_UNDECIDED;
+}
+
+static const dynshape_axis *axis_on(const struct shared_axis *axis, enum side side) {
+    return &axis->leaves[side]->axes[axis->index];
+}
+
+/* Uses the names of whichever spec has them. */
+static const dynshape_node *leaf_of(const struct differ *differ, const struct shared_axis *axis) {
+    return axis
+        ->leaves[differ->specs[SIDE_NEW]->tree->kind == DYNSHAPE_NODE_DICT ? SIDE_NEW : SIDE_OLD];
+}
+
+static struct quoted name_of(const struct differ *differ, const struct shared_axis *axis) {
+    return axis_path(leaf_of(differ, axis), axis->index);
+}
+
+struct description {
+    char text[2 * QUOTE_BYTES + 4];
+};
+
+/* "3", "16*h (32..512)" or a hint. */
+static struct description describe(const struct differ *differ, const struct shared_axis *shared,
+                                   enum side side) {
+    const dynshape_axis *axis = axis_on(shared, side);
+    struct description result;
+    if (axis->kind == DYNSHAPE_AXIS_SIZE) {
+        (void)snprintf(result.text, sizeof result.text, "%" PRId64, axis->form.constant);
+    } else if (axis->kind == DYNSHAPE_AXIS_EXPRESSION) {
+        (void)snprintf(result.text, sizeof result.text, "%s (%s)", plain(axis->text).text,
+                       range_text(dynshape_axis_range(differ->specs[side], axis)).text);
+    } else {
+        (void)snprintf(result.text, sizeof result.text, "%s", axis->text);
+    }
+    return result;
+}
+
+/* `consequence` may be empty. */
+static void add_axis_change(struct differ *differ, dynshape_verdict verdict,
+                            struct shared_axis *axis, const char *consequence) {
+    axis->is_described = true;
+    add_change(differ, verdict, leaf_of(differ, axis), "%s was %s and is now %s%s%s",
+               name_of(differ, axis).text, describe(differ, axis, SIDE_OLD).text,
+               describe(differ, axis, SIDE_NEW).text, *consequence ? ": " : "", consequence);
+}
+
+/* `side` is that of the spec which accepts the escaping size. */
+static struct description consequence_of(const struct differ *differ, const struct escape *escape,
+                                         enum side side) {
+    struct description result;
+    const bool is_lost = side == SIDE_OLD;
+    if (escape->kind == ESCAPE_RELATION) {
+        const bool is_sum = axis_on(escape->axis, is_lost ? SIDE_NEW : SIDE_OLD)->form.count > 1;
+        (void)snprintf(result.text, sizeof result.text, "it is %s to %s%s",
+                       is_lost ? "tied in a new way" : "no longer tied as it was",
+                       name_of(differ, escape->anchor).text, is_sum ? " and others" : "");
+    } else {
+        (void)snprintf(result.text, sizeof result.text, "it %s %" PRId64,
+                       is_lost ? "no longer takes" : "now also takes", escape->size);
+    }
+    return result;
+}
+
+static void add_loss(void *context, const struct escape *escape) {
+    struct differ *differ = context;
+    add_axis_change(differ, witness_break(differ), escape->axis,
+                    consequence_of(differ, escape, SIDE_OLD).text);
+}
+
+static void add_gain(void *context, const struct escape *escape) {
+    struct differ *differ = context;
+    if (!escape->axis->is_described) {
+        add_axis_change(differ, DYNSHAPE_COMPATIBLE, escape->axis,
+                        consequence_of(differ, escape, SIDE_NEW).text);
+    }
+}
+
+static bool are_same_hint(const dynshape_axis *a, const dynshape_axis *b) {
+    return !axis_has_form(a) && (a->kind == b->kind || (axis_is_static(a) && axis_is_static(b))) &&
+           a->bounds.min == b->bounds.min && a->bounds.max == b->bounds.max;
+}
+
+static void compare_hints(struct differ *differ, struct shared_axis *axis) {
+    const dynshape_axis *old = axis_on(axis, SIDE_OLD);
+    const dynshape_axis *new = axis_on(axis, SIDE_NEW);
+    const bool was_dynamic = old->kind == DYNSHAPE_AXIS_DYNAMIC;
+    if (axis->is_described || (axis_has_form(old) && axis_has_form(new)) ||
+        are_same_hint(old, new)) {
+        return;
+    }
+    if (axis_is_static(new) && (was_dynamic || old->kind == DYNSHAPE_AXIS_EXPRESSION)) {
+        add_axis_change(differ, DYNSHAPE_BREAKING, axis, "it takes only the size of the example");
+    } else if (was_dynamic && axis_has_form(new)) {
+        add_axis_change(differ, DYNSHAPE_COMPATIBLE, axis, "");
+    } else {
+        add_axis_change(differ, DYNSHAPE_UNDECIDED, axis, "only the model knows what it takes");
+    }
+}
+
+static void compare(struct differ *differ) {
+    const dynshape_spec *old = differ->specs[SIDE_OLD];
+    const dynshape_spec *new = differ->specs[SIDE_NEW];
+    struct arena *scratch = &differ->scratch;
+    struct region new_region;
+    if (!region_of(&differ->old_region, old, true, scratch) ||
+        !region_of(&new_region, new, false, scratch)) {
+        return;
+    }
+    compare_structure(differ, old->tree, new->tree);
+    find_escapes(&differ->old_region, SIDE_OLD, new, differ->axes, differ->axis_count, scratch,
+                 add_loss, differ);
+    for (size_t i = 0; i < differ->axis_count; i++) {
+        compare_hints(differ, &differ->axes[i]);
+    }
+    find_escapes(&new_region, SIDE_NEW, old, differ->axes, differ->axis_count, scratch, add_gain,
+                 differ);
+}
+
+dynshape_status dynshape_diff(const dynshape_spec *old_spec, const dynshape_spec *new_spec,
+                              dynshape_difference **difference) {
+    if (difference) {
+        *difference = NULL;
+    }
+    if (!old_spec || !new_spec || !difference) {
+        return DYNSHAPE_MISUSE;
+    }
+    dynshape_difference *result = calloc(1, sizeof *result);
+    if (!result) {
+        return DYNSHAPE_NO_MEMORY;
+    }
+    struct differ differ = {.difference = result, .specs = {old_spec, new_spec}};
+    compare(&differ);
+    const bool failed = differ.scratch.failed || differ.text.failed || result->arena.failed ||
+                        result->counterexample.failed;
+    arena_free(&differ.scratch);
+    buffer_free(&differ.text);
+    if (failed) {
+        dynshape_difference_free(result);
+        return DYNSHAPE_NO_MEMORY;
+    }
+    *difference = result;
+    return DYNSHAPE_OK;
+}
+
+void dynshape_difference_free(dynshape_difference *difference) {
+    if (difference) {
+        arena_free(&difference->arena);
+        buffer_free(&difference->counterexample);
+        free(difference);
+    }
+}
+
+dynshape_verdict dynshape_difference_verdict(const dynshape_difference *difference) {
+    return difference->verdict;
+}
+
+const dynshape_change *dynshape_difference_change(const dynshape_difference *difference,
+                                                  size_t index) {
+    return index < difference->change_count ? &difference->changes[index] : NULL;
+}
+
+const char *dynshape_difference_counterexample(const dynshape_difference *difference) {
+    return difference->counterexample.length ? difference->counterexample.bytes : NULL;
+}

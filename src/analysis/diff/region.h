@@ -1,0 +1,34 @@
+/* The shapes that a spec accepts, as the image of a box of variables under affine forms. */
+#ifndef ANALYSIS_DIFF_REGION_H
+#define ANALYSIS_DIFF_REGION_H
+
+#include "spec/spec.h"
+
+/* The variables are the roots, then one for each DYNAMIC hint that stands for its bounds. */
+struct region {
+    const dynshape_spec *spec;
+    int64_t *low;
+    int64_t *high;  /* lowered so that moving one variable keeps every size within int64_t */
+    int64_t *point; /* equals `low`, except during a trial */
+    const struct affine ***forms; /* by slot and axis; NULL where the size is not recorded */
+};
+
+/* Returns false if memory runs out. */
+bool region_of(struct region *region, const dynshape_spec *spec, bool counts_dynamic,
+               struct arena *arena);
+
+static inline const struct affine *region_form(const struct region *region,
+                                               const dynshape_node *leaf, size_t axis) {
+    return region->forms[leaf->slot][axis];
+}
+
+/* Moves the point until the form just exceeds `limit`. Returns false if it cannot. */
+bool region_raise_above(struct region *region, const struct affine *form, int64_t limit);
+
+/* Puts the form's variables back. */
+void region_reset(struct region *region, const struct affine *form);
+
+/* Appends the inputs at the point. Returns false if a size there exceeds int64_t. */
+bool region_write_point(const struct region *region, struct buffer *out);
+
+#endif

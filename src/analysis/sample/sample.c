@@ -1,0 +1,199 @@
+/* Chooses the values of each sample, and writes it. */
+#include "analysis/check/check.h"
+#include "analysis/sample/misses.h"
+#include "base/options.h"
+#include "serde/write_inputs.h"
+#include "json/source.h"
+
+#include <dynshape/sample.h>
+#include <stdlib.h>
+
+struct dynshape_sampler {
+    struct arena arena;
+    struct sample_space space;
+    int64_t *values; /* one a variable */
+    struct miss *misses;
+    size_t miss_count;         /* 0 if the samples are to fit */
+    const struct miss *miss;   /* of the document being written, or NULL */
+    dynshape_node **arguments; /* room for the top level with an argument left out */
+    uint64_t position;
+    uint64_t random_state;
+    struct buffer text;
+};
+
+/* SplitMix64, which takes any seed and is the same on every machine. */
+static uint64_t next_random(uint64_t *state) {
+    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31);
+}
+
+/* All at min and all at max; then each variable alone at its max, and alone at its min. With fewer
+ * than three variables, the later of these would repeat the earlier. */
+static size_t corner_count(size_t varying) {
+    return varying < 3 ? (size_t)1 << varying : 2 + 2 * varying;
+}
+
+static bool is_at_max(uint64_t corner, size_t variable) {
+    const bool are_others_at_max = corner % 2 == 1;
+    const bool is_singled_out = corner / 2 == (uint64_t)variable + 1;
+    return are_others_at_max != is_singled_out;
+}
+
+static void choose_values(dynshape_sampler *sampler) {
+    const struct sample_space *space = &sampler->space;
+    const bool is_boundary = sampler->position < dynshape_sampler_boundary_count(sampler);
+    for (size_t i = 0; i < space->variable_count; i++) {
+        sampler->values[i] = space->ranges[i].min;
+    }
+    for (size_t i = 0; i < space->varying_count; i++) {
+        const dynshape_range range = space->ranges[space->varying[i]];
+        int64_t *value = &sampler->values[space->varying[i]];
+        if (!is_boundary) {
+            const uint64_t choices = (uint64_t)(range.max - range.min) + 1;
+            *value += (int64_t)(next_random(&sampler->random_state) % choices);
+        } else if (!sampler->miss_count && is_at_max(sampler->position, i)) {
+            *value = range.max;
+        }
+    }
+    if (sampler->miss_count) {
+        sampler->miss = &sampler->misses[sampler->position % sampler->miss_count];
+        miss_prepare(sampler->miss, space, sampler->values);
+    }
+}
+
+static void write_leaf(void *context, struct buffer *out, const dynshape_node *leaf) {
+    const dynshape_sampler *sampler = context;
+    const struct sample_space *space = &sampler->space;
+    const struct miss *miss = sampler->miss;
+    if (space->slots[leaf->slot].text) {
+        buffer_string(out, space->slots[leaf->slot].text);
+        return;
+    }
+    const bool is_tensor = leaf->kind == DYNSHAPE_NODE_TENSOR;
+    const bool is_target = miss && miss->node == leaf;
+    const size_t first = is_target && miss->kind == MISS_MISSING_AXIS ? 1 : 0;
+    buffer_string(out, is_tensor ? "[" : "");
+    for (size_t i = first; i < leaf->count; i++) {
+        const int64_t size = sample_size(space, sampler->values, leaf, i);
+        buffer_string(out, i > first ? ", " : "");
+        buffer_integer(out, miss ? miss_size(miss, space->spec, &leaf->axes[i], size) : size);
+    }
+    if (is_target && miss->kind == MISS_EXTRA_AXIS) {
+        buffer_string(out, leaf->count ? ", 1" : "1");
+    }
+    buffer_string(out, is_tensor ? "]" : "");
+}
+
+static void write_without(dynshape_sampler *sampler, const dynshape_node *argument) {
+    const dynshape_node *whole = sampler->space.spec->tree;
+    dynshape_node top = {.kind = whole->kind, .children = sampler->arguments};
+    for (size_t i = 0; i < whole->count; i++) {
+        if (whole->children[i] != argument) {
+            top.children[top.count++] = whole->children[i];
+        }
+    }
+    write_inputs(&sampler->text, &top, write_leaf, sampler);
+}
+
+static void write_document(dynshape_sampler *sampler) {
+    const dynshape_spec *spec = sampler->space.spec;
+    const struct miss *miss = sampler->miss;
+    if (sampler->space.text) {
+        buffer_string(&sampler->text, sampler->space.text);
+    } else if (miss && miss->kind == MISS_MISSING_ARGUMENT) {
+        write_without(sampler, miss->node);
+    } else if (miss && miss->kind == MISS_EXTRA_ARGUMENT) {
+        buffer_string(&sampler->text,
+                      spec->tree->kind == DYNSHAPE_NODE_DICT ? "{\"extra\": [1]}" : "[[1]]");
+    } else {
+        write_inputs(&sampler->text, spec->tree, write_leaf, sampler);
+    }
+}
+
+static void plan_misses(dynshape_sampler *sampler, struct reporter *reporter) {
+    const dynshape_node *top = sampler->space.spec->tree;
+    sampler->arguments = ARENA_ARRAY(&sampler->arena, dynshape_node *, top->count);
+    sampler->misses = list_misses(&sampler->space, &sampler->arena, &sampler->miss_count);
+    if (!sampler->miss_count && !sampler->arena.failed) {
+        report(reporter, RULE_CANNOT_SAMPLE, at_node(reporter, top),
+               "the spec accepts any inputs, so it has no near misses");
+        report_help(reporter,
+                    "list the arguments and their sizes; `dump` takes them from an example");
+    }
+}
+
+static dynshape_status plan(dynshape_sampler *sampler, const dynshape_spec *spec,
+                            const dynshape_sample_options *options, dynshape_findings *findings) {
+    struct reporter reporter;
+    reporter_start(&reporter, findings, spec->source);
+    sample_space_build(&sampler->space, spec, options->example, &reporter, &sampler->arena);
+    sampler->values = ARENA_ARRAY(&sampler->arena, int64_t, sampler->space.variable_count);
+    sampler->random_state = options->seed;
+    const bool is_whole = !reporter.errors && !reporter.out_of_memory && !sampler->arena.failed;
+    if (is_whole && (options->flags & DYNSHAPE_SAMPLE_INVALID)) {
+        plan_misses(sampler, &reporter);
+    }
+    reporter.out_of_memory |= sampler->arena.failed;
+    return source_finish(&reporter);
+}
+
+dynshape_status dynshape_sampler_new(const dynshape_spec *spec,
+                                     const dynshape_sample_options *options,
+                                     dynshape_findings *findings, dynshape_sampler **sampler) {
+    dynshape_sample_options copy;
+    options = read_options(options, FIRST_SAMPLE_OPTIONS_SIZE, &copy, sizeof copy);
+    if (sampler) {
+        *sampler = NULL;
+    }
+    if (!spec || !sampler || !options || (options->flags & ~(unsigned)DYNSHAPE_SAMPLE_INVALID)) {
+        return DYNSHAPE_MISUSE;
+    }
+    dynshape_status status = DYNSHAPE_OK;
+    if (options->example) {
+        status =
+            check_inputs(spec, options->example, 0, RULE_BIT(RULE_UNCHECKED_AXIS), findings, NULL);
+    }
+    if (status != DYNSHAPE_OK) {
+        return status;
+    }
+    dynshape_sampler *made = calloc(1, sizeof *made);
+    status = made ? plan(made, spec, options, findings) : DYNSHAPE_NO_MEMORY;
+    if (status == DYNSHAPE_OK) {
+        *sampler = made;
+    } else {
+        dynshape_sampler_free(made);
+    }
+    return status;
+}
+
+void dynshape_sampler_free(dynshape_sampler *sampler) {
+    if (sampler) {
+        buffer_free(&sampler->text);
+        arena_free(&sampler->arena);
+        free(sampler);
+    }
+}
+
+size_t dynshape_sampler_boundary_count(const dynshape_sampler *sampler) {
+    return sampler->miss_count ? sampler->miss_count : corner_count(sampler->space.varying_count);
+}
+
+dynshape_status dynshape_sampler_next(dynshape_sampler *sampler, const char **json) {
+    if (json) {
+        *json = NULL;
+    }
+    if (!sampler || !json) {
+        return DYNSHAPE_MISUSE;
+    }
+    buffer_truncate(&sampler->text, 0);
+    choose_values(sampler);
+    write_document(sampler);
+    if (sampler->text.failed) {
+        return DYNSHAPE_NO_MEMORY;
+    }
+    sampler->position++;
+    *json = buffer_text(&sampler->text);
+    return DYNSHAPE_OK;
+}

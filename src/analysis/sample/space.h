@@ -1,0 +1,36 @@
+/* The values that samples of a spec are drawn from. */
+#ifndef ANALYSIS_SAMPLE_SPACE_H
+#define ANALYSIS_SAMPLE_SPACE_H
+
+#include "spec/spec.h"
+
+#include <dynshape/inputs.h>
+
+struct sample_slot {
+    const char *text;      /* its JSON, if that never changes and is not made from its axes */
+    size_t first_variable; /* that of axis 0 */
+};
+
+/* The variables are the roots, then one for each axis, which only hints and nulls use. Any choice
+ * of values within `ranges` fits the spec, and overflows no axis. */
+struct sample_space {
+    const dynshape_spec *spec;
+    const char *text; /* the one document of a spec whose tree is null, or NULL */
+    struct sample_slot *slots;
+    dynshape_range *ranges; /* all bounded */
+    size_t variable_count;
+    size_t *varying; /* the variables that an axis uses and that have two values or more */
+    size_t varying_count;
+};
+
+/* `example` is NULL, or fits the spec. Sizes that neither records are reported, on the spec. The
+ * space is whole only if there is no error and `arena` has not failed. */
+void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
+                        const dynshape_inputs *example, struct reporter *reporter,
+                        struct arena *arena);
+
+/* The size of an axis where the variables have these values; INT64_MAX if it would be more. */
+int64_t sample_size(const struct sample_space *space, const int64_t *values,
+                    const dynshape_node *leaf, size_t axis);
+
+#endif

@@ -1,0 +1,100 @@
+#include "base/quote.h"
+#include "base/text.h"
+#include "cli/commands/commands.h"
+
+#include <dynshape/emit.h>
+
+/* In the order of dynshape_target. */
+static const char *const targets[] = {"torch",    "python",       "trtexec", "onnxruntime",
+                                      "openvino", "dynamic-axes", NULL};
+
+static const struct option to_option = {
+    .name = "to", .value_name = "TARGET", .help = "the form to write", .choices = targets};
+static const struct option opt_option = {
+    .name = "opt",
+    .value_name = "DIM=N",
+    .help = "the size to tune a profile for (default: the example's, or the middle)",
+    .repeats = true};
+static const struct option names_option = {.name = "names",
+                                           .value_name = "A,B",
+                                           .help = "the model's name for each tensor, in order",
+                                           .repeats = true};
+
+static enum exit_code read_opt_sizes(struct job *job, dynshape_emit_options *options) {
+    const char **items = option_items(&job->arguments, &opt_option, &job->arena);
+    if (!items) {
+        return EXIT_TROUBLE;
+    }
+    const size_t count = count_items(items);
+    dynshape_opt_size *sizes = ARENA_ARRAY(&job->arena, dynshape_opt_size, count);
+    for (size_t i = 0; sizes && i < count; i++) {
+        const char *sign = strchr(items[i], '=');
+        if (!sign || !parse_integer(sign + 1, &sizes[i].size)) {
+            return usage_error(job->arguments.command, NULL,
+                               "--opt takes a dim and an integer, as in batch=4, not %s",
+                               quote(items[i]).text);
+        }
+        sizes[i].dim = arena_copy(&job->arena, items[i], (size_t)(sign - items[i]));
+    }
+    options->opt_sizes = sizes;
+    options->opt_size_count = count;
+    return job->arena.failed ? out_of_memory() : EXIT_FINE;
+}
+
+static enum exit_code read_names(struct job *job, dynshape_emit_options *options) {
+    options->names = option_items(&job->arguments, &names_option, &job->arena);
+    if (!options->names) {
+        return EXIT_TROUBLE;
+    }
+    options->name_count = count_items(options->names);
+    if (!options->name_count && job_has(job, &names_option)) {
+        return usage_error(job->arguments.command, NULL,
+                           "--names takes a name for each tensor, as in a,b");
+    }
+    return EXIT_FINE;
+}
+
+static enum exit_code run(struct job *job) {
+    const char *to = option_value(&job->arguments, &to_option);
+    if (!to) {
+        return usage_error(job->arguments.command, NULL,
+                           "emit needs --to with torch, python, trtexec, onnxruntime, openvino or "
+                           "dynamic-axes");
+    }
+    size_t target = 0;
+    while (targets[target] && !equals(targets[target], to)) {
+        target++;
+    }
+    dynshape_emit_options options = {.size = sizeof options};
+    if (read_opt_sizes(job, &options) != EXIT_FINE || read_names(job, &options) != EXIT_FINE) {
+        return EXIT_TROUBLE;
+    }
+    dynshape_spec *spec = job_load_spec(job, job->arguments.operands[0]);
+    dynshape_inputs *example = NULL;
+    char *text = NULL;
+    enum exit_code code = spec ? job_load_inputs(job, &example) : EXIT_TROUBLE;
+    if (code == EXIT_FINE) {
+        options.example = example;
+        code = job_report(
+            job, dynshape_emit(spec, (dynshape_target)target, &options, job->findings, &text));
+    }
+    if (code == EXIT_FINE) {
+        code = job_deliver_text(job, text);
+    }
+    dynshape_free(text);
+    dynshape_inputs_free(example);
+    dynshape_spec_free(spec);
+    return code;
+}
+
+const struct command emit_command = {
+    .name = "emit",
+    .operands = "SPEC",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Write a spec's shapes for PyTorch or a deployment tool.",
+    .example = "emit examples/vision.json --to trtexec --opt batch=8",
+    .options =
+        (const struct option *const[]){&to_option, &opt_option, &inputs_option, &names_option,
+                                       FINDINGS_OPTIONS, &output_option, NULL},
+    .run = run};

@@ -1,0 +1,173 @@
+#define _DEFAULT_SOURCE /* for d_type, which spares a stat call for each file */
+
+#include "cli/io/walk.h"
+
+#include "base/map.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+struct walker {
+    const struct arguments *arguments;
+    struct arena *arena;
+    struct file_list *list;
+    struct map seen_paths;
+    struct map seen_folders; /* by device and inode, so that a loop of links ends */
+};
+
+struct entry {
+    const char *path;
+    const char *name;
+    bool is_plain_file;
+};
+
+static const char *without_leading_dot(const char *path) {
+    while (take(&path, "./")) {
+    }
+    return path;
+}
+
+static void add_file(struct walker *walker, struct listed_file file) {
+    struct file_list *list = walker->list;
+    if (map_add(&walker->seen_paths, walker->arena, without_leading_dot(file.path), file.path)) {
+        return;
+    }
+    struct listed_file *files = arena_grow(walker->arena, list->files, list->count, sizeof file);
+    if (files) {
+        files[list->count++] = file;
+        list->files = files;
+    }
+}
+
+/* A glob may match the whole path or any tail of it, so "build" and "old/x.json" work anywhere. */
+static bool glob_matches(struct arena *arena, const char *glob, const char *path) {
+    glob = without_leading_dot(glob);
+    take(&glob, "**/");
+    if (ends_with(glob, "/") && !(glob = arena_copy(arena, glob, strlen(glob) - 1))) {
+        return false;
+    }
+    while (fnmatch(glob, path, 0) != 0) {
+        path = strchr(path, '/');
+        if (!path++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_excluded(struct walker *walker, const char *path) {
+    size_t cursor = 0;
+    const char *glob = NULL;
+    while ((glob = next_option_value(walker->arguments, &exclude_option, &cursor))) {
+        if (glob_matches(walker->arena, glob, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_first_visit(struct walker *walker, const struct stat *folder) {
+    char identity[48];
+    (void)snprintf(identity, sizeof identity, "%jx:%jx", (uintmax_t)folder->st_dev,
+                   (uintmax_t)folder->st_ino);
+    const char *key = arena_string(walker->arena, identity);
+    return key && !map_add(&walker->seen_folders, walker->arena, key, key);
+}
+
+static int compare_entries(const void *a, const void *b) {
+    return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+}
+
+static struct entry make_entry(struct arena *arena, const char *folder,
+                               const struct dirent *found) {
+    const char *prefix = equals(folder, ".") ? "" : folder;
+    const char *slash = !*prefix || ends_with(prefix, "/") ? "" : "/";
+    const size_t name_start = strlen(prefix) + strlen(slash);
+    const size_t size = name_start + strlen(found->d_name) + 1;
+    char *path = ARENA_ARRAY(arena, char, size);
+    if (!path) {
+        return (struct entry){0};
+    }
+    stpcpy(stpcpy(stpcpy(path, prefix), slash), found->d_name);
+    return (struct entry){path, path + name_start, found->d_type == DT_REG};
+}
+
+/* Returns 0 or an errno. */
+static int read_entries(struct arena *arena, const char *folder, struct entry **entries,
+                        size_t *count) {
+    DIR *stream = opendir(folder);
+    if (!stream) {
+        return errno;
+    }
+    const struct dirent *found = NULL;
+    while (errno = 0, !arena->failed && (found = readdir(stream))) {
+        const struct entry entry = make_entry(arena, folder, found);
+        struct entry *grown = arena_grow(arena, *entries, *count, sizeof entry);
+        if (grown && entry.path) {
+            grown[(*count)++] = entry;
+            *entries = grown;
+        }
+    }
+    const int error = errno;
+    closedir(stream);
+    if (*count) {
+        qsort(*entries, *count, sizeof **entries, compare_entries);
+    }
+    return error;
+}
+
+static void walk_folder(struct walker *walker, const char *folder, const struct stat *status);
+
+static void visit(struct walker *walker, const struct entry *entry) {
+    const char *extension = strrchr(entry->name, '.');
+    const bool is_json = extension && strcasecmp(extension, ".json") == 0;
+    struct stat status = {.st_mode = S_IFREG};
+    const int error = entry->is_plain_file || stat(entry->path, &status) == 0 ? 0 : errno;
+    if (!error && S_ISDIR(status.st_mode)) {
+        if (entry->name[0] != '.' && !is_excluded(walker, entry->path)) {
+            walk_folder(walker, entry->path, &status);
+        }
+    } else if (is_json && (error || S_ISREG(status.st_mode)) && !is_excluded(walker, entry->path)) {
+        add_file(walker, (struct listed_file){entry->path, false, error});
+    }
+}
+
+static void walk_folder(struct walker *walker, const char *folder, const struct stat *status) {
+    struct entry *entries = NULL;
+    size_t count = 0;
+    const int error =
+        is_first_visit(walker, status) ? read_entries(walker->arena, folder, &entries, &count) : 0;
+    if (error) {
+        add_file(walker, (struct listed_file){folder, false, error});
+    }
+    for (size_t i = 0; i < count; i++) {
+        visit(walker, &entries[i]);
+    }
+}
+
+bool list_files(const struct arguments *arguments, struct arena *arena, struct file_list *list) {
+    struct walker walker = {.arguments = arguments, .arena = arena, .list = list};
+    struct map named = {0};
+    *list = (struct file_list){0};
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        const char *path = arguments->operands[i];
+        struct stat status;
+        if (!equals(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+            walk_folder(&walker, path, &status);
+        } else {
+            add_file(&walker, (struct listed_file){path, false, 0});
+            map_add(&named, arena, without_leading_dot(path), path);
+        }
+    }
+    /* A file may have been met in a folder before it was named. */
+    for (size_t i = 0; i < list->count; i++) {
+        list->files[i].is_named = map_get(&named, without_leading_dot(list->files[i].path)) != NULL;
+    }
+    return !arena->failed;
+}

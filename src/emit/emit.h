@@ -1,0 +1,144 @@
+/* What the targets of dynshape_emit share. */
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "spec/hint.h"
+#include "spec/spec.h"
+
+#include <dynshape/emit.h>
+
+/* A tensor or a dynamic integer, for the targets that know no nesting. */
+struct flat_input {
+    const char *name;           /* NULL if nothing names it */
+    const char *path;           /* its name but for --names, or NULL */
+    bool has_odd_key;           /* whether torch.onnx would respell a nested path */
+    const dynshape_node *leaf;  /* its slot in the spec, where findings go */
+    const dynshape_node *shape; /* the leaf; `given`, if that only says null; NULL for an integer */
+    const dynshape_node *given; /* its tensor in the example, or NULL */
+};
+
+/* One fault that is seen in many places, and reported at the first. */
+struct repeats {
+    const struct flat_input *input;
+    size_t axis;
+    size_t count;
+};
+
+struct emitter {
+    const dynshape_spec *spec;
+    const dynshape_emit_options *options;
+    const char *tool; /* the target, as messages name it */
+    struct reporter reporter;
+    struct arena arena;
+    struct buffer out;
+    int64_t *opt_values; /* for each root; within its range if there is no error */
+    struct flat_input *inputs;
+    size_t input_count;
+    const dynshape_node *unseen; /* the first null or list of nulls that no example explains */
+    size_t unseen_count;
+};
+
+/* The targets. Each appends to `out`, which is dropped if there is an error. */
+void emit_torch(struct emitter *emitter);
+void emit_python(struct emitter *emitter);
+void emit_trtexec(struct emitter *emitter);
+void emit_onnxruntime(struct emitter *emitter);
+void emit_openvino(struct emitter *emitter);
+void emit_dynamic_axes(struct emitter *emitter);
+
+/* Moves `text` to the arena, and frees it. Gives "" if memory runs out. */
+const char *emitter_keep(struct emitter *emitter, struct buffer *text);
+
+static inline bool axis_is_dynamic(const dynshape_axis *axis) {
+    return axis->kind == DYNSHAPE_AXIS_EXPRESSION || axis_is_open_hint(axis);
+}
+
+static inline int64_t middle_of(int64_t min, int64_t max) {
+    return min + (max - min) / 2;
+}
+
+static inline void count_repeat(struct repeats *repeats, const struct flat_input *input,
+                                size_t axis) {
+    if (!repeats->count++) {
+        repeats->input = input;
+        repeats->axis = axis;
+    }
+}
+
+/* Ends a message on the first of `count`: " (and 3 more like it)", or nothing. */
+struct quoted and_more(size_t count);
+
+/* inputs.c */
+
+/* Fills in `inputs`, each with its path. Returns false having reported why not. */
+bool flatten_inputs(struct emitter *emitter);
+
+/* input_names.c */
+
+/* flatten_inputs; then gives each tensor a name of its own, and each integer if it can. */
+bool name_inputs(struct emitter *emitter);
+
+/* Reports each name that has a control character or one of `forbidden`, which ends in NULL. */
+void check_characters(struct emitter *emitter, const char *const *forbidden);
+
+/* sizes.c */
+
+/* Whether it is a tensor with a dynamic axis. */
+bool input_is_dynamic(const struct flat_input *input);
+
+/* Whether it is a tensor, and the spec or the example gives the sizes of each axis. */
+bool input_is_sized(const struct flat_input *input);
+
+/* Reports a dynamic tensor that is not sized, and a list in which none is. */
+void require_sizes(struct emitter *emitter);
+
+/* The sizes that an axis of a sized input takes. */
+dynshape_range input_range(const struct emitter *emitter, const struct flat_input *input,
+                           size_t axis);
+
+/* profile.c */
+
+enum profile_point { PROFILE_MIN, PROFILE_OPT, PROFILE_MAX, PROFILE_POINTS };
+
+/* Leaves the sized inputs in `inputs`, and reports what a profile cannot hold. Returns whether
+ * there has been no error at all. */
+bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden);
+
+/* Appends "1x3x224". */
+void write_profile_shape(struct buffer *out, const struct emitter *emitter,
+                         const struct flat_input *input, enum profile_point point);
+
+/* losses.c */
+
+enum loss {
+    LOSES_SUMS = 1,
+    LOSES_MULTIPLES = 2,
+    LOSES_EQUALITIES = 4, /* between any two axes of a root */
+    LOSES_RELATIONS = 8,  /* only between those that are spelt differently */
+    LOSES_RANGES = 16,
+    LOSES_HINT_BOUNDS = 32,
+    LOSES_INTEGERS = 64,
+    KEEPS_ONLY_RANGES = LOSES_SUMS | LOSES_MULTIPLES | LOSES_EQUALITIES | LOSES_INTEGERS
+};
+
+/* Warns once of each constraint of these kinds, unless there has been an error. */
+void report_losses(struct emitter *emitter, unsigned losses);
+
+/* torch.c */
+
+/* For each root, its max; or, if it has none, the greatest at which its derived dims fit. NULL if
+ * memory runs out. */
+int64_t *finite_maxes(struct emitter *emitter);
+
+/* dim_names.c */
+
+/* A name for each root: its own if `is_usable`, or else a like one that is, and that no other root
+ * has. `is_usable` accepts all but a few names of the form "word_2". NULL if memory runs out. */
+const char **choose_dim_names(struct emitter *emitter, bool (*is_usable)(const char *name));
+
+bool is_torch_name(const char *name);
+
+/* form_write, with these names for the roots. */
+void write_renamed_form(struct buffer *out, const struct affine *form, const char *const *names);
+
+#endif

@@ -1,0 +1,149 @@
+/* Names each constraint that a target drops, once, where the spec first states it. */
+#include "base/text.h"
+#include "emit/emit.h"
+
+#include <inttypes.h>
+
+#define CHECK_HELP "run `dynshape check` on requests to keep enforcing it"
+
+struct root_use {
+    const dynshape_node *leaf; /* with `axis`, the first use outside a sum; or NULL */
+    size_t axis;
+    bool is_reported; /* its tie to other axes */
+};
+
+/* The hints that are lost in one way. */
+struct lost_hints {
+    const dynshape_node *leaf; /* with `axis`, the first */
+    size_t axis;
+    size_t count;
+};
+
+struct auditor {
+    struct emitter *emitter;
+    unsigned losses;
+    struct root_use *uses;
+    struct map expressions; /* those seen so far */
+    struct lost_hints ranges;
+    struct lost_hints integers;
+};
+
+static bool is_restricted(dynshape_range range) {
+    return range.min > 0 || range.max != DYNSHAPE_UNBOUNDED;
+}
+
+static void audit_root(struct auditor *auditor, const dynshape_node *leaf, size_t index) {
+    struct emitter *emitter = auditor->emitter;
+    struct reporter *reporter = &emitter->reporter;
+    const dynshape_axis *axis = &leaf->axes[index];
+    const size_t root = axis->form.terms->dim;
+    const struct dim *dim = &emitter->spec->dims[root];
+    struct root_use *use = &auditor->uses[root];
+    if (!use->leaf) {
+        *use = (struct root_use){leaf, index, false};
+        const dynshape_range range = dynshape_dim_range(emitter->spec, root);
+        if ((auditor->losses & LOSES_RANGES) && is_restricted(range)) {
+            report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
+                   "%s drops the range %s of %s", emitter->tool, range_text(range).text,
+                   quote(dim->name).text);
+            report_help(reporter, CHECK_HELP);
+        }
+    } else if (!use->is_reported && ((auditor->losses & LOSES_EQUALITIES) ||
+                                     ((auditor->losses & LOSES_RELATIONS) &&
+                                      !equals(axis->text, use->leaf->axes[use->axis].text)))) {
+        use->is_reported = true;
+        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, leaf, index),
+               "%s drops the equality that %s sets between axes such as %s and %s", emitter->tool,
+               quote(dim->name).text, axis_path(use->leaf, use->axis).text,
+               axis_path(leaf, index).text);
+        report_help(reporter, CHECK_HELP);
+    }
+}
+
+static void audit_expression(struct auditor *auditor, const dynshape_node *leaf, size_t index) {
+    struct emitter *emitter = auditor->emitter;
+    struct reporter *reporter = &emitter->reporter;
+    const dynshape_axis *axis = &leaf->axes[index];
+    const bool is_new = !map_add(&auditor->expressions, &emitter->arena, axis->text, axis);
+    if (axis_is_sum(axis)) {
+        if (is_new && (auditor->losses & LOSES_SUMS)) {
+            report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, leaf, index),
+                   "%s drops the sum %s, so %s varies freely", emitter->tool,
+                   quote(axis->text).text, axis_path(leaf, index).text);
+            report_help(reporter, CHECK_HELP);
+        }
+        return;
+    }
+    const int64_t step = axis->form.terms->coefficient;
+    if (is_new && step > 1 && (auditor->losses & LOSES_MULTIPLES)) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, leaf, index),
+               "%s drops the multiple in %s, so %s need not move in steps of %" PRId64,
+               emitter->tool, quote(axis->text).text, axis_path(leaf, index).text, step);
+        report_help(reporter, CHECK_HELP);
+    }
+    audit_root(auditor, leaf, index);
+}
+
+static void audit_hint(struct auditor *auditor, const dynshape_node *leaf, size_t index,
+                       bool is_tensor) {
+    struct lost_hints *lost = NULL;
+    if (!is_tensor && (auditor->losses & LOSES_INTEGERS)) {
+        lost = &auditor->integers;
+    } else if ((auditor->losses & LOSES_HINT_BOUNDS) && is_restricted(leaf->axes[index].bounds)) {
+        lost = &auditor->ranges;
+    }
+    if (lost && !lost->count++) {
+        lost->leaf = leaf;
+        lost->axis = index;
+    }
+}
+
+static void report_hints(const struct auditor *auditor) {
+    struct emitter *emitter = auditor->emitter;
+    struct reporter *reporter = &emitter->reporter;
+    const struct lost_hints *lost = &auditor->ranges;
+    if (lost->count) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, lost->leaf, lost->axis),
+               "%s drops the range %s of %s%s", emitter->tool,
+               range_text(lost->leaf->axes[lost->axis].bounds).text,
+               axis_path(lost->leaf, lost->axis).text, and_more(lost->count).text);
+        report_help(reporter, CHECK_HELP);
+    }
+    lost = &auditor->integers;
+    if (lost->count) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, lost->leaf, lost->axis),
+               "%s gets no shape or range for the dynamic integer %s%s%s", emitter->tool,
+               lost->leaf->kind == DYNSHAPE_NODE_TENSOR ? "in " : "",
+               quote(node_path(lost->leaf).text).text, and_more(lost->count).text);
+        report_help(reporter, "it is an input of the ONNX model; if it sets a size there, "
+                              "TensorRT needs its values added to the profile");
+    }
+}
+
+void report_losses(struct emitter *emitter, unsigned losses) {
+    const dynshape_spec *spec = emitter->spec;
+    if (emitter->reporter.errors || !reporter_wants(&emitter->reporter, RULE_LOSSY_CONVERSION)) {
+        return;
+    }
+    struct auditor auditor = {.emitter = emitter,
+                              .losses = losses,
+                              .uses =
+                                  ARENA_ARRAY(&emitter->arena, struct root_use, spec->dim_count)};
+    size_t next = 0;
+    for (size_t i = 0; auditor.uses && i < spec->slot_count; i++) {
+        const dynshape_node *leaf = spec->slots[i];
+        /* A dynamic leaf that became no flat tensor holds integer arguments. */
+        bool is_tensor = false;
+        for (; next < emitter->input_count && emitter->inputs[next].leaf == leaf; next++) {
+            is_tensor |= emitter->inputs[next].shape == leaf;
+        }
+        for (size_t axis = 0; axis < leaf->count; axis++) {
+            if (leaf->axes[axis].kind == DYNSHAPE_AXIS_EXPRESSION) {
+                audit_expression(&auditor, leaf, axis);
+            } else if (axis_is_open_hint(&leaf->axes[axis])) {
+                audit_hint(&auditor, leaf, axis, is_tensor);
+            }
+        }
+    }
+    report_hints(&auditor);
+}

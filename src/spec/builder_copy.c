@@ -1,0 +1,36 @@
+/* Copies parts of a finished spec into a builder. */
+#include "spec/builder.h"
+
+void builder_copy_axis(dynshape_builder *builder, const dynshape_axis *axis) {
+    if (axis->kind == DYNSHAPE_AXIS_SIZE) {
+        dynshape_add_size(builder, axis->form.constant);
+    } else if (axis->kind == DYNSHAPE_AXIS_NULL) {
+        dynshape_add_null(builder, NULL);
+    } else {
+        dynshape_add_axis(builder, axis->text);
+    }
+}
+
+void builder_copy_tree(dynshape_builder *builder, const dynshape_node *node, axis_rewriter *rewrite,
+                       void *context) {
+    if (node->kind == DYNSHAPE_NODE_NULL) {
+        dynshape_add_null(builder, dynshape_node_name(node));
+        return;
+    }
+    builder_begin_like(builder, node, dynshape_node_name(node));
+    for (size_t i = 0; i < node->count; i++) {
+        if (node_is_container(node)) {
+            builder_copy_tree(builder, node->children[i], rewrite, context);
+        } else {
+            rewrite(context, builder, node, i);
+        }
+    }
+    dynshape_end(builder);
+}
+
+void builder_copy_dims(dynshape_builder *builder, const dynshape_spec *spec) {
+    for (size_t i = 0; i < spec->dim_count; i++) {
+        const dynshape_range range = dynshape_dim_range(spec, i);
+        dynshape_add_dim(builder, spec->dims[i].name, range.min, range.max);
+    }
+}

@@ -1,0 +1,69 @@
+/* The inside of a spec. */
+#ifndef SPEC_SPEC_H
+#define SPEC_SPEC_H
+
+#include "spec/plan.h"
+#include "spec/tree.h"
+
+#define TREE_KEY "dynamic_shapes"
+
+struct dim {
+    const char *name;
+    int64_t min;
+    int64_t max; /* INT64_MAX if unbounded */
+    bool is_unbounded;
+    dynshape_term self; /* the one term of the dim as a form; `self.dim` is its index */
+    origin_t origin;
+    origin_t max_origin;
+    const char **derived; /* canonical, sorted, without repeats */
+    size_t derived_count;
+};
+
+struct dynshape_spec {
+    struct arena arena; /* holds all of the spec, this struct too */
+    struct source source;
+    const char *schema; /* or NULL */
+    dynshape_node *tree;
+    struct dim *dims; /* sorted by name */
+    size_t dim_count;
+    const char **sums; /* canonical, sorted, without repeats */
+    size_t sum_count;
+    const dynshape_node **slots; /* the leaves in document order */
+    size_t slot_count;
+    struct plan plan;
+};
+
+/* An empty spec, or NULL. */
+dynshape_spec *spec_new(void);
+
+/* Gives the spec to the caller if `status` is DYNSHAPE_OK, and frees it if not. */
+dynshape_status spec_hand_over(dynshape_spec *spec, dynshape_status status, dynshape_spec **result);
+
+/* A form's least and greatest value; false if that exceeds INT64_MAX. */
+bool form_min(const dynshape_spec *spec, const struct affine *form, int64_t *min);
+bool form_max(const dynshape_spec *spec, const struct affine *form, int64_t *max);
+
+bool form_is_unbounded(const dynshape_spec *spec, const struct affine *form);
+
+/* Appends the canonical spelling. */
+void form_write(struct buffer *out, const dynshape_spec *spec, const struct affine *form);
+
+/* "2..64", or "2.." if unbounded. */
+struct quoted range_text(dynshape_range range);
+
+static inline dynshape_range dim_range(const struct dim *dim) {
+    return (dynshape_range){dim->min, dim->is_unbounded ? DYNSHAPE_UNBOUNDED : dim->max};
+}
+
+static inline bool range_holds(dynshape_range range, int64_t size) {
+    return size >= range.min && (range.max == DYNSHAPE_UNBOUNDED || size <= range.max);
+}
+
+/* Sets the pointer of the next finding to a dim, or to its `field` if that is not NULL. */
+void point_to_dim(struct reporter *reporter, const char *name, const char *field);
+
+/* These do so too, and return the place of the dim's name and of its max. */
+struct place at_dim(struct reporter *reporter, const struct dim *dim);
+struct place at_dim_max(struct reporter *reporter, const struct dim *dim);
+
+#endif
