@@ -3,8 +3,7 @@
 #include "analysis/check/pairing.h"
 #include "emit/emit.h"
 #include "serde/load.h"
-
-#include <string.h>
+#include "spec/node_flat_name.h"
 
 struct flattener {
     struct emitter *emitter;
@@ -15,19 +14,14 @@ struct flattener {
     size_t name_bytes;      /* long keys above many tensors could make this quadratic */
 };
 
-/* The dynamo exporter writes small letters, digits and underscores only. */
-static bool is_onnx_spelling(const char *path) {
-    return !path[strspn(path, "abcdefghijklmnopqrstuvwxyz0123456789_")];
-}
-
 static void add_input(struct flattener *flattener, struct flat_input input) {
     struct emitter *emitter = flattener->emitter;
     if (flattener->has_name && flattener->name_bytes <= DYNSHAPE_MAX_DOCUMENT_BYTES) {
         const char *path = buffer_text(&flattener->path);
         flattener->name_bytes += flattener->path.length;
         input.path = arena_string(&emitter->arena, path);
-        input.has_odd_key =
-            flattener->path.length > flattener->argument_length && !is_onnx_spelling(path);
+        input.has_odd_key = flattener->path.length > flattener->argument_length &&
+                            !flat_name_is_dynamo_spelling(path);
     }
     struct flat_input *inputs =
         arena_grow(&emitter->arena, emitter->inputs, emitter->input_count, sizeof *inputs);
@@ -43,12 +37,10 @@ static void enter(struct flattener *flattener, const dynshape_node *child,
     if (!child->parent->parent) {
         const char *name = child->name || !given ? child->name : given->name;
         flattener->has_name = name != NULL;
-        buffer_string(&flattener->path, name ? name : "");
+        flat_name_begin(&flattener->path, FLAT_UNDERSCORES, name ? name : "");
         flattener->argument_length = flattener->path.length;
-    } else if (child->name) {
-        buffer_format(&flattener->path, "_%s", child->name);
     } else {
-        buffer_format(&flattener->path, "_%zu", child->index);
+        node_add_flat_step(&flattener->path, FLAT_UNDERSCORES, child);
     }
 }
 
