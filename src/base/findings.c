@@ -26,30 +26,26 @@ void dynshape_findings_clear(dynshape_findings *findings) {
 }
 
 /* An empty prefix names nothing, so that an unset setting cannot hide every warning. */
-static rule_set warnings_beginning_with(const char *prefix) {
-    rule_set rules = 0;
-    for (size_t index = 0; prefix && *prefix && index < RULE_COUNT; index++) {
-        rules |= starts_with(dynshape_rule_get(index)->name, prefix) ? RULE_BIT(index) : 0;
+/* Makes `change` for each warning whose name begins with `prefix`. There must be one. */
+static dynshape_status change_ignored(dynshape_findings *findings, const char *prefix,
+                                      void (*change)(rule_set *, enum rule)) {
+    dynshape_status status = DYNSHAPE_MISUSE;
+    for (enum rule rule = 0; findings && prefix && *prefix && rule < RULE_COUNT; rule++) {
+        const dynshape_rule *entry = dynshape_rule_get(rule);
+        if (entry->severity == DYNSHAPE_WARNING && starts_with(entry->name, prefix)) {
+            change(&findings->ignored, rule);
+            status = DYNSHAPE_OK;
+        }
     }
-    return rules & every_warning();
+    return status;
 }
 
 dynshape_status dynshape_findings_ignore(dynshape_findings *findings, const char *prefix) {
-    const rule_set warnings = warnings_beginning_with(prefix);
-    if (!findings || !warnings) {
-        return DYNSHAPE_MISUSE;
-    }
-    findings->ignored |= warnings;
-    return DYNSHAPE_OK;
+    return change_ignored(findings, prefix, rule_set_add);
 }
 
 dynshape_status dynshape_findings_keep(dynshape_findings *findings, const char *prefix) {
-    const rule_set warnings = warnings_beginning_with(prefix);
-    if (!findings || !warnings) {
-        return DYNSHAPE_MISUSE;
-    }
-    findings->ignored &= ~warnings;
-    return DYNSHAPE_OK;
+    return change_ignored(findings, prefix, rule_set_remove);
 }
 
 size_t dynshape_findings_count(const dynshape_findings *findings) {

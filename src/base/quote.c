@@ -44,10 +44,10 @@ struct quoted quote_span(const char *text, size_t length) {
     return escape(text, length, true);
 }
 
-struct quoted plain(const char *text) {
+struct quoted escaped(const char *text) {
     return escape(text, strnlen(text, QUOTE_BYTES), false);
 }
 
-struct quoted plain_span(const char *text, size_t length) {
+struct quoted escaped_span(const char *text, size_t length) {
     return escape(text, length, false);
 }

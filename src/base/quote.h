@@ -16,7 +16,7 @@ struct quoted quote(const char *text);
 struct quoted quote_span(const char *text, size_t length);
 
 /* Without quotes: only what is unprintable is escaped. */
-struct quoted plain(const char *text);
-struct quoted plain_span(const char *text, size_t length);
+struct quoted escaped(const char *text);
+struct quoted escaped_span(const char *text, size_t length);
 
 #endif

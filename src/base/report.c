@@ -9,13 +9,13 @@ void reporter_start(struct reporter *reporter, dynshape_findings *list, struct s
     memset(reporter, 0, offsetof(struct reporter, pointer));
     reporter->list = list;
     reporter->source = source;
-    reporter->ignored = list ? list->ignored : 0;
+    reporter->ignored = list ? list->ignored : (rule_set){0};
     reporter->pointer_length = 0;
     reporter->pointer_is_cut = false;
 }
 
 bool reporter_wants(const struct reporter *reporter, enum rule rule) {
-    return reporter->list && !reporter->out_of_memory && !(reporter->ignored & RULE_BIT(rule));
+    return reporter->list && !reporter->out_of_memory && !rule_set_has(&reporter->ignored, rule);
 }
 
 /* A pointer has a fixed room, as one long key above many faults would make reports quadratic. */

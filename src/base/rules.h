@@ -54,10 +54,34 @@ enum rule {
     RULE_COUNT
 };
 
-typedef uint64_t rule_set;
-_Static_assert(RULE_COUNT <= 64, "a rule_set has a bit for each rule");
+/* Starts empty as `{0}`. */
+typedef struct {
+    uint64_t words[(RULE_COUNT + 63) / 64];
+} rule_set;
 
-#define RULE_BIT(rule) ((rule_set)1 << (rule))
+static inline bool rule_set_has(const rule_set *set, enum rule rule) {
+    return set->words[rule / 64] >> rule % 64 & 1;
+}
+
+static inline void rule_set_add(rule_set *set, enum rule rule) {
+    set->words[rule / 64] |= UINT64_C(1) << rule % 64;
+}
+
+static inline void rule_set_remove(rule_set *set, enum rule rule) {
+    set->words[rule / 64] &= ~(UINT64_C(1) << rule % 64);
+}
+
+static inline void rule_set_add_all(rule_set *set, rule_set others) {
+    for (size_t i = 0; i < sizeof set->words / sizeof set->words[0]; i++) {
+        set->words[i] |= others.words[i];
+    }
+}
+
+static inline rule_set rule_set_of(enum rule rule) {
+    rule_set set = {0};
+    rule_set_add(&set, rule);
+    return set;
+}
 
 rule_set every_warning(void);
 

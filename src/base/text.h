@@ -23,13 +23,8 @@ static inline int lower_case(char byte) {
     return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
 }
 
-/* Names are short and most differ early, so this beats a call to strcmp. */
 static inline bool equals(const char *a, const char *b) {
-    while (*a && *a == *b) {
-        a++;
-        b++;
-    }
-    return *a == *b;
+    return strcmp(a, b) == 0;
 }
 
 static inline bool starts_with(const char *text, const char *prefix) {

@@ -38,7 +38,7 @@ static const struct command *find_command(const char *word) {
     const char *nearest = nearest_command(word);
     if (!nearest && ends_with(word, ".json")) {
         usage_error(NULL, NULL, "a command comes first, as in `dynshape lint %s`",
-                    plain(word).text);
+                    escaped(word).text);
     } else {
         usage_error(NULL, nearest, "there is no command %s", quote(word).text);
     }

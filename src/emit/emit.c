@@ -87,7 +87,7 @@ static dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findi
     }
     if (options->example) {
         const dynshape_status status = check_inputs(
-            spec, options->example, 0, RULE_BIT(RULE_UNCHECKED_AXIS), findings, values);
+            spec, options->example, 0, rule_set_of(RULE_UNCHECKED_AXIS), findings, values);
         if (status != DYNSHAPE_OK) {
             return status;
         }

@@ -41,7 +41,7 @@ static void require_bounds(struct emitter *emitter) {
         const dynshape_node *shape = open.input->shape;
         report(reporter, RULE_CANNOT_EMIT, at_axis(reporter, shape, open.axis),
                "%s needs a greatest size, and %s is %s%s", emitter->tool,
-               axis_path(shape, open.axis).text, plain(shape->axes[open.axis].text).text,
+               axis_path(shape, open.axis).text, escaped(shape->axes[open.axis].text).text,
                and_more(open.count).text);
         report_help(reporter, "write a dim with a max here, or add bounds as in "
                               "\"_DimHint.DYNAMIC(min=1, max=512)\"");

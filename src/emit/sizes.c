@@ -40,7 +40,7 @@ void require_sizes(struct emitter *emitter) {
         const dynshape_node *leaf = unknown.input->leaf;
         report(reporter, RULE_CANNOT_EMIT, at_axis(reporter, leaf, unknown.axis),
                "%s needs the size of %s, which is %s%s", emitter->tool,
-               axis_path(leaf, unknown.axis).text, plain(leaf->axes[unknown.axis].text).text,
+               axis_path(leaf, unknown.axis).text, escaped(leaf->axes[unknown.axis].text).text,
                and_more(unknown.count).text);
         report_help(reporter,
                     "add --inputs FILE with an example to take it from, or write a size here");

@@ -79,7 +79,7 @@ static const char *scan_escape(struct scanner *scanner, const char *at) {
     }
     if (is_high_surrogate(unit) || is_low_surrogate(unit)) {
         report(scanner->reporter, RULE_JSON_SYNTAX, place_of(scanner, at, 6),
-               "%s is half of a surrogate pair", plain_span(at, 6).text);
+               "%s is half of a surrogate pair", escaped_span(at, 6).text);
         report_help(scanner->reporter, "write the character itself");
         return NULL;
     }

@@ -146,13 +146,13 @@ const char *report_bad_value(struct reporter *reporter, const char *at) {
         report_mistake(reporter, at, 1, &tuple);
     } else if (is_digit(*digits) || *at == '+' || (*at == '.' && is_digit(at[1]))) {
         report(reporter, RULE_JSON_SYNTAX, place, "%s is not a JSON number",
-               plain_span(at, length).text);
+               escaped_span(at, length).text);
         report_help(reporter, *digits == '0' && is_digit(digits[1])
                                   ? "remove the leading zero"
                                   : "write plain decimal digits, or an expression in quotes");
     } else if (length && at[length] == '(') {
         report(reporter, RULE_JSON_SYNTAX, place, "%s(...) is Python, not JSON",
-               plain_span(at, length).text);
+               escaped_span(at, length).text);
         report_help(reporter, "write a dim as its name in quotes, with its range under \"dims\", "
                               "and a shape as [...]");
     } else if (is_letter(*at) || *at == '_') {
@@ -182,7 +182,7 @@ void report_bad_key(struct reporter *reporter, const char *at) {
     const size_t length = word_length(at);
     if (length && at[length + strspn(at + length, " ")] == ':') {
         report(reporter, RULE_JSON_SYNTAX, place_of(reporter, at, length),
-               "the key %s has no quotes", plain_span(at, length).text);
+               "the key %s has no quotes", escaped_span(at, length).text);
         report_help(reporter, "write %s; " PYTHON_HELP, quote_span(at, length).text);
     } else {
         report_unexpected(reporter, at, "a key in double quotes");

@@ -5,12 +5,12 @@
 #include <string.h>
 
 static void write_escape(struct buffer *out, uint32_t value) {
-    static const char escaped[] = "\"\\\b\f\n\r\t";
+    static const char special[] = "\"\\\b\f\n\r\t";
     static const char letters[] = "\"\\bfnrt";
-    const char *known = value && value < 0x80 ? strchr(escaped, (int)value) : NULL;
+    const char *known = value && value < 0x80 ? strchr(special, (int)value) : NULL;
     if (known) {
         buffer_char(out, '\\');
-        buffer_char(out, letters[known - escaped]);
+        buffer_char(out, letters[known - special]);
     } else {
         buffer_format(out, "\\u%04x", (unsigned)value);
     }

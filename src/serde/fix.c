@@ -63,7 +63,8 @@ dynshape_status dynshape_fix(const char *text, size_t length, const char *name,
     for (int round = 0; round < MOST_ROUNDS; round++) {
         struct buffer next = {0};
         size_t count = 0;
-        status = fix_once(text, length, findings ? findings->ignored : 0, &next, &count);
+        status =
+            fix_once(text, length, findings ? findings->ignored : (rule_set){0}, &next, &count);
         if (status != DYNSHAPE_OK || !count || next.length > DYNSHAPE_MAX_DOCUMENT_BYTES) {
             buffer_free(&next);
             break;

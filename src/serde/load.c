@@ -56,9 +56,11 @@ dynshape_status load_document(const char *text, size_t length, const char *name,
     reporter_start(&reporter, findings, (struct source){.name = name});
     if (kind == OUTLINE_DRAFT) {
         /* None of these reaches the completed spec. */
-        reporter.ignored |= RULE_BIT(RULE_UNUSED_DIM) | RULE_BIT(RULE_UNUSED_EXPRESSION) |
-                            RULE_BIT(RULE_NON_CANONICAL_EXPRESSION) | RULE_BIT(RULE_FILE_ENCODING) |
-                            RULE_BIT(RULE_TORCH_SCHEMA_KEY);
+        rule_set_add(&reporter.ignored, RULE_UNUSED_DIM);
+        rule_set_add(&reporter.ignored, RULE_UNUSED_EXPRESSION);
+        rule_set_add(&reporter.ignored, RULE_NON_CANONICAL_EXPRESSION);
+        rule_set_add(&reporter.ignored, RULE_FILE_ENCODING);
+        rule_set_add(&reporter.ignored, RULE_TORCH_SCHEMA_KEY);
     }
     json_value *document = parse_document(&reporter, &spec->arena, text, length);
     spec->source = reporter.source;
@@ -142,7 +144,7 @@ dynshape_status dynshape_inputs_load(const char *text, size_t length, const char
     }
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){.name = name});
-    reporter.ignored |= RULE_BIT(RULE_FILE_ENCODING); /* no other tool reads inputs */
+    rule_set_add(&reporter.ignored, RULE_FILE_ENCODING); /* no other tool reads inputs */
     json_value *document = parse_document(&reporter, &loaded->arena, text, length);
     loaded->source = reporter.source;
     if (document) {

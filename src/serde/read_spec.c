@@ -86,7 +86,7 @@ static void report_bad_bound(struct reporter *reporter, const char *dim, const j
         return;
     }
     report(reporter, RULE_WRONG_TYPE, place, "the %s of %s is %s, not an integer", json_key(value),
-           quote(dim).text, is_number ? plain_span(token, length).text : json_type_name(value));
+           quote(dim).text, is_number ? escaped_span(token, length).text : json_type_name(value));
     int64_t meant = 0;
     if (json_loose_integer(&reporter->source, value, &meant)) {
         report_help(reporter, "write %" PRId64, meant);

@@ -62,7 +62,7 @@ dynshape_status dynshape_builder_finish(dynshape_builder *builder, dynshape_find
     }
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){0});
-    reporter.ignored |= RULE_BIT(RULE_NON_CANONICAL_EXPRESSION); /* no file keeps the spelling */
+    rule_set_add(&reporter.ignored, RULE_NON_CANONICAL_EXPRESSION); /* no file keeps the spelling */
     return finish(builder, &reporter, spec);
 }
 

@@ -12,7 +12,8 @@ static void help_with_operator(const struct expression *expression, struct repor
     const bool follows_number = is_digit(token[-1]) && !identifier_length(text);
 
     if (follows_number && (*token == '(' || identifier_length(token))) {
-        report_help(reporter, "write \"%s*%s\"", plain_span(text, start).text, plain(token).text);
+        report_help(reporter, "write \"%s*%s\"", escaped_span(text, start).text,
+                    escaped(token).text);
     } else if (*token == '(') {
         report_help(reporter, "an expression has no calls; to multiply, write \"*\"");
     } else if (*token == '.' && is_digit(token[1])) {

@@ -81,13 +81,13 @@ void node_write_path(struct buffer *out, const dynshape_node *node) {
 
 static struct quoted escaped_path(const dynshape_node *node, bool in_quotes) {
     if (!node->parent) {
-        return plain("the top level");
+        return escaped("the top level");
     }
     /* The limit keeps the text within `bytes`, so this buffer never allocates. */
     char bytes[2 * QUOTE_BYTES] = "";
     struct buffer path = {.bytes = bytes, .capacity = sizeof bytes};
     write_path(&path, node, QUOTE_BYTES);
-    return in_quotes || !path.length ? quote(bytes) : plain(bytes);
+    return in_quotes || !path.length ? quote(bytes) : escaped(bytes);
 }
 
 struct quoted node_path(const dynshape_node *node) {
@@ -111,13 +111,13 @@ struct quoted axis_path(const dynshape_node *node, size_t axis) {
 struct quoted node_description(const dynshape_node *node) {
     struct quoted result;
     if (node_is_scalar(node)) {
-        return plain(node->kind == DYNSHAPE_NODE_NULL ? "a non-tensor" : "an integer");
+        return escaped(node->kind == DYNSHAPE_NODE_NULL ? "a non-tensor" : "an integer");
     }
     if (node->kind == DYNSHAPE_NODE_DICT) {
         (void)snprintf(result.text, sizeof result.text, "an object with %zu key%s", node->count,
                        plural(node->count));
     } else if (node->count == 0) {
-        return plain(node->parent ? "an empty list (or a 0-d tensor)" : "an empty list");
+        return escaped(node->parent ? "an empty list (or a 0-d tensor)" : "an empty list");
     } else if (node->kind == DYNSHAPE_NODE_TENSOR && tensor_is_all_null(node)) {
         (void)snprintf(result.text, sizeof result.text, "a list of %zu null%s", node->count,
                        plural(node->count));

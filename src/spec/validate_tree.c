@@ -76,7 +76,7 @@ static bool validate_hint(struct validator *validator, const dynshape_node *node
 
 static void report_literal(struct reporter *reporter, struct place place,
                            const dynshape_axis *axis) {
-    report(reporter, RULE_BAD_AXIS, place, "%s is not a size", plain(axis->text).text);
+    report(reporter, RULE_BAD_AXIS, place, "%s is not a size", escaped(axis->text).text);
     if (axis->form.constant >= 0) {
         report_help(reporter, "write %" PRId64, axis->form.constant);
         report_edit_with(reporter, EDIT_REPLACE, axis->origin, "%" PRId64, axis->form.constant);

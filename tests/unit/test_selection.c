@@ -4,20 +4,31 @@
 #include "support/specs.h"
 #include "support/unit.h"
 
-#define LOSSY RULE_BIT(RULE_LOSSY_CONVERSION)
-#define MINIMUM RULE_BIT(RULE_LOSSY_CONVERSION_MINIMUM)
+enum { LOSSY = 1, MINIMUM = 2, OTHER = 4 };
+
+static int ignored_by(const dynshape_findings *list) {
+    int ignored = 0;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (rule_set_has(&list->ignored, rule)) {
+            ignored |= rule == RULE_LOSSY_CONVERSION           ? LOSSY
+                       : rule == RULE_LOSSY_CONVERSION_MINIMUM ? MINIMUM
+                                                               : OTHER;
+        }
+    }
+    return ignored;
+}
 
 static void a_name_covers_the_longer_ones(void **state) {
     (void)state;
     dynshape_findings list = {0};
     assert_int_equal(dynshape_findings_ignore(&list, "lossy-conversion-minimum"), DYNSHAPE_OK);
-    assert_int_equal(list.ignored, MINIMUM);
+    assert_int_equal(ignored_by(&list), MINIMUM);
     assert_int_equal(dynshape_findings_keep(&list, "lossy"), DYNSHAPE_OK);
-    assert_int_equal(list.ignored, 0);
+    assert_int_equal(ignored_by(&list), 0);
     assert_int_equal(dynshape_findings_ignore(&list, "lossy-conversion"), DYNSHAPE_OK);
-    assert_int_equal(list.ignored, LOSSY | MINIMUM);
+    assert_int_equal(ignored_by(&list), LOSSY | MINIMUM);
     assert_int_equal(dynshape_findings_keep(&list, "lossy-conversion-minimum"), DYNSHAPE_OK);
-    assert_int_equal(list.ignored, LOSSY);
+    assert_int_equal(ignored_by(&list), LOSSY);
 }
 
 static void a_prefix_never_hides_an_error(void **state) {
@@ -35,12 +46,12 @@ static void a_prefix_never_hides_an_error(void **state) {
 static void a_prefix_of_no_warning_is_misuse(void **state) {
     (void)state;
     static const char *const prefixes[] = {NULL, "", "json-", "lossy-conversions"};
-    dynshape_findings list = {.ignored = LOSSY};
+    dynshape_findings list = {.ignored = rule_set_of(RULE_LOSSY_CONVERSION)};
     for (size_t i = 0; i < LENGTH_OF(prefixes); i++) {
         assert_int_equal(dynshape_findings_ignore(&list, prefixes[i]), DYNSHAPE_MISUSE);
         assert_int_equal(dynshape_findings_keep(&list, prefixes[i]), DYNSHAPE_MISUSE);
     }
-    assert_int_equal(list.ignored, LOSSY);
+    assert_int_equal(ignored_by(&list), LOSSY);
     assert_int_equal(dynshape_findings_keep(NULL, "lossy"), DYNSHAPE_MISUSE);
 }
 

@@ -10,7 +10,7 @@ dynshape_status check_inputs(const dynshape_spec *spec, const dynshape_inputs *i
     struct arena scratch = {0};
     struct reporter reporter;
     reporter_start(&reporter, findings, inputs->source);
-    reporter.ignored |= ignored;
+    rule_set_add_all(&reporter.ignored, ignored);
     const struct argument *arguments = match_inputs(spec, inputs->tree, &reporter, &scratch);
     if (arguments) {
         solve_arguments(spec, arguments, flags, &reporter, bindings);
@@ -25,5 +25,5 @@ dynshape_status dynshape_check(const dynshape_spec *spec, const dynshape_inputs 
     if (!spec || !inputs || (flags & ~(unsigned)DYNSHAPE_CHECK_TRACING)) {
         return DYNSHAPE_MISUSE;
     }
-    return check_inputs(spec, inputs, flags, 0, findings, bindings);
+    return check_inputs(spec, inputs, flags, (rule_set){0}, findings, bindings);
 }

@@ -47,7 +47,7 @@ static void place_entry(struct completer *completer, const dynshape_node *entry,
     if (!parse_integer(entry->name, &axis) || axis >= rank || axis < -rank) {
         report(reporter, RULE_RANK_MISMATCH, at_key(at_node(reporter, entry)),
                "%s has no axis %s: its rank in the example is %zu", node_name(tensor).text,
-               plain(entry->name).text, tensor->count);
+               escaped(entry->name).text, tensor->count);
         report_help(reporter, "axes count from 0, or from -1 at the end");
         return;
     }
@@ -217,7 +217,8 @@ dynshape_status dynshape_complete_draft(const char *text, size_t length, const c
         status = complete(draft, example, flags, findings, &completed);
     }
     if (status == DYNSHAPE_OK) {
-        const rule_set settled = RULE_BIT(RULE_UNCHECKED_AXIS) | RULE_BIT(RULE_MATCHED_BY_POSITION);
+        rule_set settled = rule_set_of(RULE_UNCHECKED_AXIS);
+        rule_set_add(&settled, RULE_MATCHED_BY_POSITION);
         status = check_inputs(completed, example, DYNSHAPE_CHECK_TRACING, settled, findings, NULL);
     }
     dynshape_spec_free(draft);

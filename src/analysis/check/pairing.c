@@ -13,9 +13,9 @@ static const char *document_of(const struct pairing *pairing) {
 
 static struct quoted describe_expected(const dynshape_node *node) {
     if (node->kind == DYNSHAPE_NODE_NULL) {
-        return plain("null");
+        return escaped("null");
     }
-    return node->is_axis_map ? plain("a tensor") : node_description(node);
+    return node->is_axis_map ? escaped("a tensor") : node_description(node);
 }
 
 /* In a list that was meant as a shape, such as [2, 3.0] or ["batch", 3], what is no size. */

@@ -77,7 +77,8 @@ static bool check_range(struct solver *solver, const struct meeting *meeting) {
         return true;
     }
     buffer_format(begin_message(solver, meeting), ", but %s is at %s %" PRId64,
-                  axis_has_form(meeting->axis) ? plain(meeting->axis->text).text : "by its hint it",
+                  axis_has_form(meeting->axis) ? escaped(meeting->axis->text).text
+                                               : "by its hint it",
                   is_low ? "least" : "most", is_low ? range.min : range.max);
     send_message(solver, RULE_OUT_OF_RANGE, meeting);
     report_help(solver->reporter, "the axis takes %s", range_text(range).text);
@@ -91,7 +92,7 @@ static void report_between_sizes(struct solver *solver, const struct meeting *me
     int64_t above = 0;
     struct buffer *message = begin_message(solver, meeting);
     buffer_format(message, ", but %s goes in steps of %" PRId64 ": ",
-                  plain(meeting->axis->text).text, step);
+                  escaped(meeting->axis->text).text, step);
     if (add_int64(below, step, &above)) {
         buffer_format(message, "the nearest sizes that fit are %" PRId64 " and %" PRId64, below,
                       above);
@@ -114,7 +115,7 @@ static void warn_if_specialized(struct solver *solver, const struct meeting *mee
     binding->is_called_specialized = true;
     struct buffer *message = begin_message(solver, meeting);
     if (value != meeting->size) {
-        buffer_format(message, ", which makes %s = %" PRId64, plain(name).text, value);
+        buffer_format(message, ", which makes %s = %" PRId64, escaped(name).text, value);
     }
     buffer_string(message, SPECIALIZED_REASON);
     send_message(solver, RULE_SPECIALIZED_EXAMPLE, meeting);
@@ -150,7 +151,7 @@ static void bind(struct solver *solver, const struct meeting *meeting) {
     }
     if (!affine_solve(form, meeting->size, &solution)) {
         buffer_format(begin_message(solver, meeting), ", which would put %s above 2^63-1",
-                      plain(root).text);
+                      escaped(root).text);
         send_message(solver, RULE_OUT_OF_RANGE, meeting);
     } else if (solution.remainder) {
         report_between_sizes(solver, meeting, solution.remainder);
@@ -171,7 +172,7 @@ static void explain_value(struct solver *solver, const struct affine *form) {
         const struct binding *binding = &solver->bindings[dim];
         if (!is_root) {
             buffer_format(&solver->text, "%s %s = %" PRId64, i ? "," : ":",
-                          plain(solver->spec->dims[dim].name).text, solver->values[dim]);
+                          escaped(solver->spec->dims[dim].name).text, solver->values[dim]);
         }
         buffer_format(&solver->text, " from %s",
                       axis_name(solver, binding->leaf, binding->axis).text);
@@ -197,9 +198,9 @@ static void compare(struct solver *solver, const struct meeting *meeting) {
     if (form->count == 0) {
         buffer_format(message, ", but the spec fixes it at %" PRId64, expected);
     } else if (fits) {
-        buffer_format(message, ", but %s is %" PRId64, plain(meeting->axis->text).text, expected);
+        buffer_format(message, ", but %s is %" PRId64, escaped(meeting->axis->text).text, expected);
     } else {
-        buffer_format(message, ", but %s is above 2^63-1", plain(meeting->axis->text).text);
+        buffer_format(message, ", but %s is above 2^63-1", escaped(meeting->axis->text).text);
     }
     explain_value(solver, form);
     send_message(solver, RULE_SIZE_MISMATCH, meeting);
@@ -242,7 +243,8 @@ static void report_rank(struct solver *solver, const dynshape_node *leaf) {
             buffer_integer(&solver->text, leaf->axes[i].form.constant);
         }
     }
-    report_help(solver->reporter, "in the spec it is [%s]", plain(buffer_text(&solver->text)).text);
+    report_help(solver->reporter, "in the spec it is [%s]",
+                escaped(buffer_text(&solver->text)).text);
 }
 
 /* Sums wait for a second pass, since the axes that bind their roots may come after them. */

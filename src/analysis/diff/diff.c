@@ -64,7 +64,7 @@ static struct description describe(const struct differ *differ, const struct sha
     if (axis->kind == DYNSHAPE_AXIS_SIZE) {
         (void)snprintf(result.text, sizeof result.text, "%" PRId64, axis->form.constant);
     } else if (axis->kind == DYNSHAPE_AXIS_EXPRESSION) {
-        (void)snprintf(result.text, sizeof result.text, "%s (%s)", plain(axis->text).text,
+        (void)snprintf(result.text, sizeof result.text, "%s (%s)", escaped(axis->text).text,
                        range_text(dynshape_axis_range(differ->specs[side], axis)).text);
     } else {
         (void)snprintf(result.text, sizeof result.text, "%s", axis->text);

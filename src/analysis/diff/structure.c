@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 static struct quoted describe(const dynshape_node *node) {
-    return node->kind == DYNSHAPE_NODE_NULL ? plain("null") : node_description(node);
+    return node->kind == DYNSHAPE_NODE_NULL ? escaped("null") : node_description(node);
 }
 
 static void add_replacement(struct differ *differ, dynshape_verdict verdict,

@@ -90,11 +90,11 @@ static void describe_old_dim(struct buffer *out, const struct refined_dim *dim, 
     if (is_kept && old.min == dim->range.min && old.max == dim->range.max) {
         return;
     }
-    buffer_format(out, "%s: was %s, now ", plain(dim->name).text, range_text(old).text);
+    buffer_format(out, "%s: was %s, now ", escaped(dim->name).text, range_text(old).text);
     if (is_root(dim)) {
         buffer_string(out, is_kept ? range_text(dim->range).text : "dropped, as no axis uses it");
     } else if (value.dim) {
-        affine_write_term(out, 0, value.scale, plain(value.dim->name).text);
+        affine_write_term(out, 0, value.scale, escaped(value.dim->name).text);
         affine_write_constant(out, 1, value.offset);
     } else {
         buffer_string(out, "fixed at ");
@@ -113,7 +113,7 @@ static dynshape_status describe_changes(const struct refinement *refinement,
         if (!dim->is_new) {
             describe_old_dim(&out, dim, dynshape_dim_range(refinement->spec, i), is_kept);
         } else if (is_kept) {
-            buffer_format(&out, "%s: new, %s\n", plain(dim->name).text,
+            buffer_format(&out, "%s: new, %s\n", escaped(dim->name).text,
                           range_text(dim->range).text);
         }
     }
@@ -135,7 +135,7 @@ dynshape_status dynshape_refine(const dynshape_spec *spec, const char *log, size
     struct arena arena = {0};
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){.name = name});
-    reporter.ignored |= RULE_BIT(RULE_FILE_ENCODING); /* nobody keeps a log */
+    rule_set_add(&reporter.ignored, RULE_FILE_ENCODING); /* nobody keeps a log */
     struct refinement refinement = {.spec = spec, .reporter = &reporter, .arena = &arena};
     dynshape_spec *result = NULL;
     dynshape_status status = DYNSHAPE_OK;

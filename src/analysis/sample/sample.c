@@ -152,8 +152,8 @@ dynshape_status dynshape_sampler_new(const dynshape_spec *spec,
     }
     dynshape_status status = DYNSHAPE_OK;
     if (options->example) {
-        status =
-            check_inputs(spec, options->example, 0, RULE_BIT(RULE_UNCHECKED_AXIS), findings, NULL);
+        status = check_inputs(spec, options->example, 0, rule_set_of(RULE_UNCHECKED_AXIS), findings,
+                              NULL);
     }
     if (status != DYNSHAPE_OK) {
         return status;

@@ -121,7 +121,7 @@ static const char *fixed_text(struct planner *planner, const dynshape_node *leaf
 static void report_unrecorded(struct reporter *reporter, const dynshape_node *leaf, size_t axis) {
     report(reporter, RULE_CANNOT_SAMPLE, at_axis(reporter, leaf, axis),
            "%s is %s, which records no size", axis_path(leaf, axis).text,
-           plain(leaf->axes[axis].text).text);
+           escaped(leaf->axes[axis].text).text);
     report_help(reporter, "add --inputs FILE with an example to take it from, or write %s here",
                 leaf->kind == DYNSHAPE_NODE_INTEGER ? "\"_DimHint.DYNAMIC\"" : "a size or a dim");
 }

@@ -26,7 +26,7 @@ void write_escaped(struct buffer *out, const char *text, const char *reserved,
         } else if (point.valid && !code_point_is_unprintable(point.value)) {
             buffer_append(out, text, point.length);
         } else {
-            buffer_string(out, plain_span(text, point.length).text);
+            buffer_string(out, escaped_span(text, point.length).text);
         }
         text += point.length;
         left -= point.length;

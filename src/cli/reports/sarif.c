@@ -11,17 +11,17 @@ enum { MOST_RESULTS = 25000 };
 /* SARIF reads "{0}" as a placeholder and "[text](target)" as a link, so braces are doubled, and
  * brackets that could begin a link are escaped. */
 static void write_text(struct buffer *out, const char *key, const char *text) {
-    struct buffer escaped = {0};
+    struct buffer message = {0};
     const bool has_link = strstr(text, "](") != NULL;
     for (; *text; text++) {
-        buffer_string(&escaped, has_link && strchr("[]\\", *text) ? "\\" : "");
-        buffer_repeat(&escaped, *text, *text == '{' || *text == '}' ? 2 : 1);
+        buffer_string(&message, has_link && strchr("[]\\", *text) ? "\\" : "");
+        buffer_repeat(&message, *text, *text == '{' || *text == '}' ? 2 : 1);
     }
     buffer_format(out, "\"%s\": {\"text\": ", key);
-    json_write_string(out, buffer_text(&escaped));
+    json_write_string(out, buffer_text(&message));
     buffer_char(out, '}');
-    out->failed |= escaped.failed;
-    buffer_free(&escaped);
+    out->failed |= message.failed;
+    buffer_free(&message);
 }
 
 static void write_rule(struct buffer *out, const dynshape_rule *rule) {

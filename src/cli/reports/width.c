@@ -27,7 +27,7 @@ size_t write_for_display(struct buffer *out, const char *text, size_t length) {
             }
         } else {
             const struct quoted escape =
-                *text == '\t' ? plain("    ") : plain_span(text, point.length);
+                *text == '\t' ? escaped("    ") : escaped_span(text, point.length);
             columns += strlen(escape.text);
             if (out) {
                 buffer_string(out, escape.text);

@@ -215,7 +215,7 @@ static void read_document(const struct config_reader *reader, const json_value *
 
 bool parse_config(struct reporter *reporter, struct arena *arena, const char *bytes, size_t length,
                   bool has_shapes, struct config *config) {
-    reporter->ignored |= RULE_BIT(RULE_FILE_ENCODING); /* it is another tool's file */
+    rule_set_add(&reporter->ignored, RULE_FILE_ENCODING); /* it is another tool's file */
     json_value *document = parse_document(reporter, arena, bytes, length);
     const bool is_json = document && !reporter->errors;
     if (is_json) {

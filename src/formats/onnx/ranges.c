@@ -113,7 +113,7 @@ static void report_lost(struct reporter *reporter, const struct range_list *list
         if (could_bound_an_input(stored) && has_symbol_outside(on_axes, stored->expression) &&
             ++lost <= MAX_SHOWN) {
             buffer_format(&shown, "%s%s is %s", shown.length ? ", " : "",
-                          plain(stored->expression).text, range_text(stored->range).text);
+                          escaped(stored->expression).text, range_text(stored->range).text);
         }
     }
     const char *more = lost > MAX_SHOWN ? ", ..." : "";
