@@ -18,29 +18,6 @@ static bool is_word(const char *text, size_t length, const char *lower_word) {
     return same == length && !lower_word[same];
 }
 
-bool is_placeholder(const char *text) {
-    static const char marks[] = " ?*-_.<>";
-    static const char *const words[] = {"none", "null", "unk", "unknown", "undefined"};
-    int64_t size = 0;
-    if (parse_integer(text, &size)) {
-        return size < 0;
-    }
-    size_t length = strlen(text);
-    if (strspn(text, marks) == length) {
-        return true;
-    }
-    if (text[0] == '<' && text[length - 1] == '>') {
-        text++;
-        length -= 2;
-    }
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (is_word(text, length, words[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Whether the text calls one of the functions with which sympy and PyTorch print a size. */
 static bool calls_a_function(const char *text) {
     static const char *const functions[] = {
