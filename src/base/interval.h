@@ -52,6 +52,11 @@ static inline dynshape_range range_of_interval(struct interval a) {
     return (dynshape_range){a.low, a.high == NO_UPPER_BOUND ? DYNSHAPE_UNBOUNDED : a.high};
 }
 
+/* A stated max of INT64_MAX holds the same sizes as none, but the public type tells them apart. */
+static inline dynshape_range range_as_stated(struct interval a, bool has_max) {
+    return (dynshape_range){a.low, has_max ? a.high : DYNSHAPE_UNBOUNDED};
+}
+
 /* The operands of these are not empty. */
 struct interval interval_add(struct interval a, struct interval b);
 struct interval interval_negate(struct interval a);

@@ -59,11 +59,10 @@ static void apply_opt_size(struct emitter *emitter, const dynshape_opt_size *opt
         return;
     }
     const struct dim *dim = &emitter->spec->dims[index];
-    const dynshape_range range = dynshape_dim_range(emitter->spec, index);
-    if (!range_holds(range, opt->size)) {
+    if (!interval_holds(dim->range, opt->size)) {
         report(reporter, RULE_BAD_OPTION, at_dim(reporter, dim),
                "--opt gives %s the size %" PRId64 ", outside its range %s", quote(dim->name).text,
-               opt->size, range_text(range).text);
+               opt->size, range_text(dim_range(dim)).text);
         report_help(reporter, "give the size of the dim itself, not of an axis derived from it, "
                               "or widen the range");
     } else if (is_set[index] && emitter->opt_values[index] != opt->size) {
@@ -94,7 +93,7 @@ static dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findi
     }
     for (size_t i = 0; i < spec->dim_count; i++) {
         if (!options->example || values[i] == DYNSHAPE_UNBOUND) {
-            values[i] = middle_of(spec->dims[i].min, spec->dims[i].max);
+            values[i] = middle_of(spec->dims[i].range.low, spec->dims[i].range.high);
         }
     }
     emitter->opt_values = values;

@@ -92,9 +92,8 @@ bool input_is_sized(const struct flat_input *input);
 /* Reports a dynamic tensor that is not sized, and a list in which none is. */
 void require_sizes(struct emitter *emitter);
 
-/* The sizes that an axis of a sized input takes. */
-dynshape_range input_range(const struct emitter *emitter, const struct flat_input *input,
-                           size_t axis);
+/* The axis that gives the sizes: that of the spec or, for a static one, of the example. */
+const dynshape_axis *input_axis(const struct flat_input *input, size_t axis);
 
 /* profile.c */
 

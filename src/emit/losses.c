@@ -28,10 +28,6 @@ struct auditor {
     struct lost_hints integers;
 };
 
-static bool is_restricted(dynshape_range range) {
-    return range.min > 0 || range.max != DYNSHAPE_UNBOUNDED;
-}
-
 static void audit_root(struct auditor *auditor, const dynshape_node *leaf, size_t index) {
     struct emitter *emitter = auditor->emitter;
     struct reporter *reporter = &emitter->reporter;
@@ -41,10 +37,10 @@ static void audit_root(struct auditor *auditor, const dynshape_node *leaf, size_
     struct root_use *use = &auditor->uses[root];
     if (!use->leaf) {
         *use = (struct root_use){leaf, index, false};
-        const dynshape_range range = dynshape_dim_range(emitter->spec, root);
-        if ((auditor->losses & LOSES_RANGES) && is_restricted(range)) {
+
+        if ((auditor->losses & LOSES_RANGES) && (dim->range.low > 0 || dim->has_max)) {
             report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
-                   "%s drops the range %s of %s", emitter->tool, range_text(range).text,
+                   "%s drops the range %s of %s", emitter->tool, range_text(dim_range(dim)).text,
                    quote(dim->name).text);
             report_help(reporter, CHECK_HELP);
         }
@@ -89,7 +85,7 @@ static void audit_hint(struct auditor *auditor, const dynshape_node *leaf, size_
     struct lost_hints *lost = NULL;
     if (!is_tensor && (auditor->losses & LOSES_INTEGERS)) {
         lost = &auditor->integers;
-    } else if ((auditor->losses & LOSES_HINT_BOUNDS) && is_restricted(leaf->axes[index].bounds)) {
+    } else if ((auditor->losses & LOSES_HINT_BOUNDS) && hint_has_bounds(&leaf->axes[index])) {
         lost = &auditor->ranges;
     }
     if (lost && !lost->count++) {
@@ -103,10 +99,12 @@ static void report_hints(const struct auditor *auditor) {
     struct reporter *reporter = &emitter->reporter;
     const struct lost_hints *lost = &auditor->ranges;
     if (lost->count) {
-        report(reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, lost->leaf, lost->axis),
-               "%s drops the range %s of %s%s", emitter->tool,
-               range_text(lost->leaf->axes[lost->axis].bounds).text,
-               axis_path(lost->leaf, lost->axis).text, and_more(lost->count).text);
+        report(
+            reporter, RULE_LOSSY_CONVERSION, at_axis(reporter, lost->leaf, lost->axis),
+            "%s drops the range %s of %s%s", emitter->tool,
+            range_text(dynshape_axis_range(auditor->emitter->spec, &lost->leaf->axes[lost->axis]))
+                .text,
+            axis_path(lost->leaf, lost->axis).text, and_more(lost->count).text);
         report_help(reporter, CHECK_HELP);
     }
     lost = &auditor->integers;

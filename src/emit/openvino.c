@@ -15,7 +15,7 @@ static void write_shape(struct emitter *emitter, const struct flat_input *input)
     buffer_char(&emitter->out, '[');
     for (size_t axis = 0; axis < input->shape->count; axis++) {
         buffer_string(&emitter->out, axis ? "," : "");
-        write_dimension(&emitter->out, input_range(emitter, input, axis));
+        write_dimension(&emitter->out, dynshape_axis_range(emitter->spec, input_axis(input, axis)));
     }
     buffer_char(&emitter->out, ']');
 }

@@ -12,7 +12,7 @@ static void require_max(struct emitter *emitter, const struct affine *form, bool
     for (size_t i = 0; i < form->count; i++) {
         const size_t index = form->terms[i].dim;
         const struct dim *dim = &emitter->spec->dims[index];
-        if (dim->is_unbounded && !is_reported[index]) {
+        if (!dim->has_max && !is_reported[index]) {
             is_reported[index] = true;
             report(reporter, RULE_CANNOT_EMIT, at_dim_max(reporter, dim),
                    "%s needs a greatest size, and %s has no max", emitter->tool,
@@ -32,7 +32,7 @@ static void require_bounds(struct emitter *emitter) {
             const dynshape_axis *axis = &shape->axes[j];
             if (axis_has_form(axis)) {
                 require_max(emitter, &axis->form, is_reported);
-            } else if (axis_is_open_hint(axis) && axis->bounds.max == DYNSHAPE_UNBOUNDED) {
+            } else if (axis_is_open_hint(axis) && !axis->has_max) {
                 count_repeat(&open, &emitter->inputs[i], j);
             }
         }
@@ -59,7 +59,7 @@ static void require_small_shapes(struct emitter *emitter) {
             count_repeat(&deep, input, 0);
         }
         for (size_t axis = 0; axis < input->shape->count; axis++) {
-            if (input_range(emitter, input, axis).max > INT32_MAX) {
+            if (axis_sizes(emitter->spec, input_axis(input, axis)).high > INT32_MAX) {
                 count_repeat(&large, input, axis);
             }
         }
@@ -78,7 +78,8 @@ static void require_small_shapes(struct emitter *emitter) {
                                            : at_node(reporter, input->leaf),
                "%s reads no size above %" PRId32 ", and %s reaches %" PRId64 "%s", emitter->tool,
                INT32_MAX, axis_path(input->shape, large.axis).text,
-               input_range(emitter, input, large.axis).max, and_more(large.count).text);
+               axis_sizes(emitter->spec, input_axis(input, large.axis)).high,
+               and_more(large.count).text);
         report_help(reporter, "write no more than the largest size that you will serve");
     }
 }
@@ -107,16 +108,17 @@ bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden
 static int64_t profile_size(const struct emitter *emitter, const struct flat_input *input,
                             size_t index, enum profile_point point) {
     /* Coefficients are positive, so all axes reach their ends together, where the roots do. */
-    const dynshape_range range = input_range(emitter, input, index);
+    const struct interval range = axis_sizes(emitter->spec, input_axis(input, index));
     if (point != PROFILE_OPT) {
-        return point == PROFILE_MIN ? range.min : range.max;
+        return point == PROFILE_MIN ? range.low : range.high;
     }
     const dynshape_axis *axis = &input->shape->axes[index];
     int64_t size = 0;
     if (axis_has_form(axis) && affine_evaluate(&axis->form, emitter->opt_values, &size)) {
         return size;
     }
-    return input->given ? input->given->axes[index].form.constant : middle_of(range.min, range.max);
+    return input->given ? input->given->axes[index].form.constant
+                        : middle_of(range.low, range.high);
 }
 
 void write_profile_shape(struct buffer *out, const struct emitter *emitter,

@@ -179,8 +179,8 @@ void emit_python(struct emitter *emitter) {
     for (size_t i = 0; i < spec->dim_count; i++) {
         buffer_format(out, "%s = Dim(", variables[i]);
         write_string(out, names[i]);
-        buffer_format(out, ", min=%" PRId64, spec->dims[i].min);
-        if (!spec->dims[i].is_unbounded || (needs_max[i] && maxes[i] > spec->dims[i].min)) {
+        buffer_format(out, ", min=%" PRId64, spec->dims[i].range.low);
+        if (spec->dims[i].has_max || (needs_max[i] && maxes[i] > spec->dims[i].range.low)) {
             buffer_format(out, ", max=%" PRId64, maxes[i]);
         }
         buffer_string(out, i + 1 < spec->dim_count ? ")\n" : ")\n\n");

@@ -52,9 +52,8 @@ void require_sizes(struct emitter *emitter) {
     }
 }
 
-dynshape_range input_range(const struct emitter *emitter, const struct flat_input *input,
-                           size_t axis) {
+const dynshape_axis *input_axis(const struct flat_input *input, size_t axis) {
     const dynshape_node *from =
         axis_is_static(&input->shape->axes[axis]) ? input->given : input->shape;
-    return dynshape_axis_range(emitter->spec, &from->axes[axis]);
+    return &from->axes[axis];
 }

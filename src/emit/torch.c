@@ -7,24 +7,15 @@ struct lowering {
     struct buffer text;
 };
 
-/* The greatest root at which a form of one term is at most AFFINE_MAX. */
-static int64_t greatest_root(const struct affine *form) {
-    struct affine_solution solution;
-    if (affine_solve(form, AFFINE_MAX, &solution)) {
-        return solution.root;
-    }
-    return form->constant > AFFINE_MAX ? 0 : INT64_MAX;
-}
-
 static void lower_max(struct emitter *emitter, const dynshape_axis *axis, int64_t *maxes) {
     if (!axis_has_form(axis) || axis->form.count != 1 || affine_is_root(&axis->form)) {
         return;
     }
     const size_t index = axis->form.terms->dim;
     const struct dim *dim = &emitter->spec->dims[index];
-    const int64_t greatest = greatest_root(&axis->form);
+    const int64_t greatest = affine_preimage(&axis->form, AFFINE_SIZES).high;
     const int64_t max = greatest < AFFINE_MAX ? greatest : AFFINE_MAX;
-    if (dim->is_unbounded && max < maxes[index]) {
+    if (!dim->has_max && max < maxes[index]) {
         maxes[index] = max;
     }
 }
@@ -33,7 +24,7 @@ int64_t *finite_maxes(struct emitter *emitter) {
     const dynshape_spec *spec = emitter->spec;
     int64_t *maxes = ARENA_ARRAY(&emitter->arena, int64_t, spec->dim_count);
     for (size_t i = 0; maxes && i < spec->dim_count; i++) {
-        maxes[i] = spec->dims[i].max;
+        maxes[i] = spec->dims[i].range.high;
     }
     for (size_t i = 0; maxes && i < spec->slot_count; i++) {
         for (size_t axis = 0; axis < spec->slots[i]->count; axis++) {
@@ -52,13 +43,13 @@ static void add_dims(struct emitter *emitter, dynshape_builder *builder, const c
     }
     for (size_t i = 0; i < spec->dim_count; i++) {
         const struct dim *dim = &spec->dims[i];
-        if (maxes[i] <= dim->min) {
+        if (maxes[i] <= dim->range.low) {
             report(reporter, RULE_CANNOT_EMIT, at_dim_max(reporter, dim),
                    "%s needs a max for %s, and none above its min fits in 64 bits", emitter->tool,
                    quote(dim->name).text);
             report_help(reporter, "lower the min, or write sizes in place of the dim");
         }
-        dynshape_add_dim(builder, names[i], dim->min, maxes[i]);
+        dynshape_add_dim(builder, names[i], dim->range.low, maxes[i]);
     }
 }
 

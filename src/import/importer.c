@@ -95,7 +95,8 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     } else if (!axis && !is_placeholder(raw->text)) {
         struct hint hint;
         hint_parse(raw->text, &hint);
-        dynshape_add_hint(builder, hint.kind, hint.bounds.min, hint.bounds.max);
+        dynshape_add_hint(builder, hint.kind, hint.bounds.low,
+                          range_as_stated(hint.bounds, hint.has_max).max);
     } else if (!axis || axis->loss) {
         dynshape_add_hint(builder, DYNSHAPE_AXIS_DYNAMIC, 0, DYNSHAPE_UNBOUNDED);
     } else {

@@ -179,12 +179,13 @@ static void read_dim(struct reader *reader, const json_value *value,
     const bool all_known = read_fields(reporter, dim->name, value, dim_keys, fields);
     declared->min_origin = json_origin(fields[KEY_MIN].value);
     dim->max_origin = json_origin(fields[KEY_MAX].value);
-    dim->is_unbounded = json_type_of(fields[KEY_MAX].value) <= JSON_NULL;
+    dim->has_max = json_type_of(fields[KEY_MAX].value) > JSON_NULL;
 
-    if (fields[KEY_MIN].value && !read_bound(reporter, dim->name, fields[KEY_MIN], &dim->min)) {
+    if (fields[KEY_MIN].value &&
+        !read_bound(reporter, dim->name, fields[KEY_MIN], &dim->range.low)) {
         declared->has_unreadable_range = true;
     }
-    if (!dim->is_unbounded && !read_bound(reporter, dim->name, fields[KEY_MAX], &dim->max)) {
+    if (dim->has_max && !read_bound(reporter, dim->name, fields[KEY_MAX], &dim->range.high)) {
         declared->has_unreadable_range = true;
     }
     if (fields[KEY_DERIVED].value) {
@@ -209,7 +210,7 @@ static void read_dims(struct reader *reader, struct field field) {
     outline->dims = ARENA_ARRAY(&outline->scratch, struct declared_dim *, count);
     JSON_FOR_EACH (value, declared && outline->dims ? field.value : NULL) {
         declared->dim = (struct dim){.name = arena_string(&reader->spec->arena, json_key(value)),
-                                     .max = INT64_MAX,
+                                     .range = EVERY_SIZE,
                                      .origin = json_origin(value)};
         if (!declared->dim.name) {
             return;

@@ -62,12 +62,12 @@ static void write_texts(struct buffer *out, const char *const *texts, size_t cou
 
 static void write_dim(struct buffer *out, const struct dim *dim) {
     buffer_string(out, "{\"min\": ");
-    buffer_integer(out, dim->min);
+    buffer_integer(out, dim->range.low);
     buffer_string(out, ", \"max\": ");
-    if (dim->is_unbounded) {
+    if (!dim->has_max) {
         buffer_string(out, "null");
     } else {
-        buffer_integer(out, dim->max);
+        buffer_integer(out, dim->range.high);
     }
     buffer_string(out, ", \"derived\": ");
     write_texts(out, dim->derived, dim->derived_count);

@@ -4,11 +4,13 @@
 
 #include "base/buffer.h"
 #include "base/checked.h"
+#include "base/interval.h"
 
 #include <dynshape/spec.h>
 
 /* PyTorch reads 2^63-1 as infinity, so a derived dim or a sum stops one short of it. */
 #define AFFINE_MAX (INT64_MAX - 1)
+#define AFFINE_SIZES ((struct interval){0, AFFINE_MAX})
 
 /* In normal form: coefficients are positive, and each dim occurs once, in order. */
 struct affine {
@@ -49,6 +51,11 @@ static inline bool affine_evaluate(const struct affine *form, const int64_t *val
 
 static inline bool affine_is_root(const struct affine *form) {
     return form->count == 1 && form->terms[0].coefficient == 1 && form->constant == 0;
+}
+
+/* For a form of one term: the roots at which it lies in `sizes`. */
+static inline struct interval affine_preimage(const struct affine *form, struct interval sizes) {
+    return interval_preimage(sizes, form->terms[0].coefficient, form->constant);
 }
 
 /* For a form of one term: size = a*root + b + remainder, with 0 <= remainder < a. */

@@ -64,12 +64,10 @@ void dynshape_add_dim(dynshape_builder *builder, const char *name, int64_t min, 
         return;
     }
     struct outline *outline = &builder->outline;
-    const bool is_unbounded = max == DYNSHAPE_UNBOUNDED;
-    struct dim dim = {
-        .min = min, .max = is_unbounded ? INT64_MAX : max, .is_unbounded = is_unbounded};
+    struct dim dim = {.range = interval_of_range((dynshape_range){min, max}),
+                      .has_max = max != DYNSHAPE_UNBOUNDED};
     const struct declared_dim *twin = map_get(&builder->dims, name);
-    if (twin && twin->dim.min == dim.min && twin->dim.max == dim.max &&
-        twin->dim.is_unbounded == is_unbounded) {
+    if (twin && twin->dim.range.low == min && dim_range(&twin->dim).max == max) {
         return;
     }
     dim.name = arena_string(&builder->spec->arena, name);

@@ -79,16 +79,9 @@ const char *dynshape_axis_text(const dynshape_axis *axis) {
 }
 
 dynshape_range dynshape_axis_range(const dynshape_spec *spec, const dynshape_axis *axis) {
-    if (!axis_has_form(axis)) {
-        return axis->bounds;
-    }
-    /* Validation has shown that the ends fit. */
-    dynshape_range range = {0, DYNSHAPE_UNBOUNDED};
-    form_min(spec, &axis->form, &range.min);
-    if (!form_is_unbounded(spec, &axis->form)) {
-        form_max(spec, &axis->form, &range.max);
-    }
-    return range;
+    const bool has_max =
+        axis_has_form(axis) ? !form_is_unbounded(spec, &axis->form) : axis->has_max;
+    return range_as_stated(axis_sizes(spec, axis), has_max);
 }
 
 int64_t dynshape_axis_constant(const dynshape_axis *axis) {

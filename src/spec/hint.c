@@ -16,10 +16,10 @@ static bool take_bound(const char **cursor, const char *name, bool *is_given, in
 }
 
 static enum hint_fault parse_bounds(const char *text, struct hint *hint) {
-    dynshape_range *bounds = &hint->bounds;
+    struct interval *bounds = &hint->bounds;
     do {
-        if (!take_bound(&text, "min", &hint->has_min, &bounds->min) &&
-            !take_bound(&text, "max", &hint->has_max, &bounds->max)) {
+        if (!take_bound(&text, "min", &hint->has_min, &bounds->low) &&
+            !take_bound(&text, "max", &hint->has_max, &bounds->high)) {
             return HINT_MALFORMED_BOUNDS;
         }
     } while (take_token(&text, ","));
@@ -29,12 +29,12 @@ static enum hint_fault parse_bounds(const char *text, struct hint *hint) {
     if (hint->kind == DYNSHAPE_AXIS_STATIC) {
         return HINT_STATIC_WITH_BOUNDS;
     }
-    const bool is_empty = bounds->min < 0 || (hint->has_max && bounds->max < bounds->min);
+    const bool is_empty = bounds->low < 0 || interval_is_empty(*bounds);
     return is_empty ? HINT_EMPTY_BOUNDS : HINT_OK;
 }
 
 enum hint_fault hint_parse(const char *text, struct hint *hint) {
-    *hint = (struct hint){.bounds = {0, DYNSHAPE_UNBOUNDED}};
+    *hint = (struct hint){.bounds = EVERY_SIZE};
     hint->is_python = take(&text, "Dim.") || take(&text, "torch.export.Dim.");
     if (!hint->is_python && !take(&text, "_DimHint.")) {
         return HINT_NOT_A_HINT;
@@ -58,7 +58,7 @@ struct hint hint_with_bounds(dynshape_axis_kind kind, dynshape_range bounds) {
     return (struct hint){.kind = kind,
                          .has_min = bounds.min != 0,
                          .has_max = bounds.max != DYNSHAPE_UNBOUNDED,
-                         .bounds = bounds};
+                         .bounds = interval_of_range(bounds)};
 }
 
 const char *hint_name(dynshape_axis_kind kind) {
@@ -71,9 +71,9 @@ const char *hint_name(dynshape_axis_kind kind) {
 void hint_write(struct buffer *out, const struct hint *hint) {
     buffer_string(out, hint_name(hint->kind));
     if (hint->has_min) {
-        buffer_format(out, "(min=%" PRId64 "%s", hint->bounds.min, hint->has_max ? ", " : ")");
+        buffer_format(out, "(min=%" PRId64 "%s", hint->bounds.low, hint->has_max ? ", " : ")");
     }
     if (hint->has_max) {
-        buffer_format(out, "%smax=%" PRId64 ")", hint->has_min ? "" : "(", hint->bounds.max);
+        buffer_format(out, "%smax=%" PRId64 ")", hint->has_min ? "" : "(", hint->bounds.high);
     }
 }

@@ -3,6 +3,7 @@
 #define SPEC_HINT_H
 
 #include "base/buffer.h"
+#include "base/interval.h"
 
 #include <dynshape/spec.h>
 
@@ -12,8 +13,8 @@ struct hint {
     dynshape_axis_kind kind;
     bool has_min;
     bool has_max;
-    dynshape_range bounds; /* 0 and DYNSHAPE_UNBOUNDED where none is written */
-    bool is_python;        /* spelt "Dim.AUTO", which only a draft may do */
+    struct interval bounds; /* the ends of EVERY_SIZE where none is written */
+    bool is_python;         /* spelt "Dim.AUTO", which only a draft may do */
 };
 
 enum hint_fault {

@@ -34,7 +34,8 @@ static bool form_end(const dynshape_spec *spec, const struct affine *form, bool 
     struct affine_total total = {0};
     for (size_t i = 0; i < form->count; i++) {
         const struct dim *dim = &spec->dims[form->terms[i].dim];
-        affine_total_add(&total, form->terms[i].coefficient, is_upper ? dim->max : dim->min);
+        affine_total_add(&total, form->terms[i].coefficient,
+                         is_upper ? dim->range.high : dim->range.low);
     }
     return affine_total_finish(total, form->constant, end);
 }
@@ -49,11 +50,24 @@ bool form_max(const dynshape_spec *spec, const struct affine *form, int64_t *max
 
 bool form_is_unbounded(const dynshape_spec *spec, const struct affine *form) {
     for (size_t i = 0; i < form->count; i++) {
-        if (spec->dims[form->terms[i].dim].is_unbounded) {
+        if (!spec->dims[form->terms[i].dim].has_max) {
             return true;
         }
     }
     return false;
+}
+
+struct interval axis_sizes(const dynshape_spec *spec, const dynshape_axis *axis) {
+    if (!axis_has_form(axis)) {
+        return axis->bounds;
+    }
+    /* Validation has shown that the ends fit. */
+    struct interval sizes = EVERY_SIZE;
+    form_min(spec, &axis->form, &sizes.low);
+    if (!form_is_unbounded(spec, &axis->form)) {
+        form_max(spec, &axis->form, &sizes.high);
+    }
+    return sizes;
 }
 
 void form_write(struct buffer *out, const dynshape_spec *spec, const struct affine *form) {

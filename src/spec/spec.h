@@ -9,9 +9,8 @@
 
 struct dim {
     const char *name;
-    int64_t min;
-    int64_t max; /* INT64_MAX if unbounded */
-    bool is_unbounded;
+    struct interval range;
+    bool has_max;       /* tells a max of 2^63-1 from null, which takes the same sizes */
     dynshape_term self; /* the one term of the dim as a form; `self.dim` is its index */
     origin_t origin;
     origin_t max_origin;
@@ -45,6 +44,9 @@ bool form_max(const dynshape_spec *spec, const struct affine *form, int64_t *max
 
 bool form_is_unbounded(const dynshape_spec *spec, const struct affine *form);
 
+/* The least and greatest size of an axis of a finished spec. */
+struct interval axis_sizes(const dynshape_spec *spec, const dynshape_axis *axis);
+
 /* Appends the canonical spelling. */
 void form_write(struct buffer *out, const dynshape_spec *spec, const struct affine *form);
 
@@ -52,11 +54,7 @@ void form_write(struct buffer *out, const dynshape_spec *spec, const struct affi
 struct quoted range_text(dynshape_range range);
 
 static inline dynshape_range dim_range(const struct dim *dim) {
-    return (dynshape_range){dim->min, dim->is_unbounded ? DYNSHAPE_UNBOUNDED : dim->max};
-}
-
-static inline bool range_holds(dynshape_range range, int64_t size) {
-    return size >= range.min && (range.max == DYNSHAPE_UNBOUNDED || size <= range.max);
+    return range_as_stated(dim->range, dim->has_max);
 }
 
 /* Sets the pointer of the next finding to a dim, or to its `field` if that is not NULL. */

@@ -2,6 +2,7 @@
 #ifndef SPEC_TREE_H
 #define SPEC_TREE_H
 
+#include "base/interval.h"
 #include "base/map.h"
 #include "base/quote.h"
 #include "base/report.h"
@@ -21,11 +22,12 @@ enum axis_state {
 struct dynshape_axis {
     uint8_t kind;  /* a dynshape_axis_kind */
     uint8_t state; /* an axis_state */
+    bool has_max;  /* of a hint: as for a dim */
     origin_t origin;
     const char *text; /* as dynshape_axis_text, once settled */
     union {
-        struct affine form;    /* of a size or an expression */
-        dynshape_range bounds; /* of a hint or a null */
+        struct affine form;     /* of a size or an expression */
+        struct interval bounds; /* of a hint or a null */
     };
 };
 
@@ -71,11 +73,13 @@ static inline bool axis_is_open_hint(const dynshape_axis *axis) {
     return axis->kind == DYNSHAPE_AXIS_AUTO || axis->kind == DYNSHAPE_AXIS_DYNAMIC;
 }
 
+static inline bool hint_has_bounds(const dynshape_axis *hint) {
+    return hint->bounds.low > 0 || hint->has_max;
+}
+
 static inline dynshape_axis null_axis(origin_t origin) {
-    return (dynshape_axis){.kind = DYNSHAPE_AXIS_NULL,
-                           .origin = origin,
-                           .text = "null",
-                           .bounds = {0, DYNSHAPE_UNBOUNDED}};
+    return (dynshape_axis){
+        .kind = DYNSHAPE_AXIS_NULL, .origin = origin, .text = "null", .bounds = EVERY_SIZE};
 }
 
 /* Whether a tensor has only null axes, or none: the same JSON is a list of non-tensors. */

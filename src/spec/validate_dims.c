@@ -49,23 +49,23 @@ static bool check_name(struct validator *validator, const struct declared_dim *d
 
 static bool check_range(struct reporter *reporter, const struct declared_dim *declared) {
     const struct dim *dim = &declared->dim;
-    if (dim->min < 0 || (dim->is_unbounded && dim->min == INT64_MAX)) {
+    if (dim->range.low < 0 || (!dim->has_max && dim->range.low == INT64_MAX)) {
         point_to_dim(reporter, dim->name, "min");
         report(reporter, RULE_BAD_RANGE, at_origin(declared->min_origin), "%s has the min %" PRId64,
-               quote(dim->name).text, dim->min);
+               quote(dim->name).text, dim->range.low);
         report_help(reporter, "a min is from 0 to 2^63-2");
-    } else if (dim->min == dim->max) {
+    } else if (dim->range.low == dim->range.high) {
         report(reporter, RULE_BAD_RANGE, at_dim_max(reporter, dim),
                "%s cannot vary: its min and max are both %" PRId64, quote(dim->name).text,
-               dim->min);
+               dim->range.low);
         report_help(reporter, "raise the max, or remove the dim and write %" PRId64 " on its axes",
-                    dim->min);
-    } else if (dim->min > dim->max) {
+                    dim->range.low);
+    } else if (dim->range.low > dim->range.high) {
         report(reporter, RULE_BAD_RANGE, at_dim_max(reporter, dim),
                "%s has the max %" PRId64 ", below its min %" PRId64, quote(dim->name).text,
-               dim->max, dim->min);
-        report_help(reporter, dim->max < 0 ? "for no upper bound, write null"
-                                           : "swap the two, or raise the max");
+               dim->range.high, dim->range.low);
+        report_help(reporter, dim->range.high < 0 ? "for no upper bound, write null"
+                                                  : "swap the two, or raise the max");
     } else {
         return true;
     }

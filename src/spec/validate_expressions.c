@@ -107,9 +107,9 @@ static void report_negative(struct validator *validator, const struct site *site
     }
     report(reporter, RULE_EXPRESSION_OUT_OF_RANGE, at_site(reporter, site),
            "%s is %" PRId64 " when %s is %" PRId64, quote(text).text, min, quote(root->name).text,
-           root->min);
+           root->range.low);
     report_help(reporter, "raise the min of %s to %" PRId64, quote(root->name).text,
-                (-form->constant - 1) / form->terms[0].coefficient + 1);
+                affine_preimage(form, AFFINE_SIZES).low);
 }
 
 static bool check_range(struct validator *validator, const struct site *site, const char *text,
@@ -134,10 +134,11 @@ static bool check_range(struct validator *validator, const struct site *site, co
     }
     report(reporter, RULE_EXPRESSION_OUT_OF_RANGE, at_site(reporter, site),
            "%s can exceed the largest size, 2^63-2", quote(text).text);
-    struct affine_solution largest;
-    if (min_fits && form->count == 1 && affine_solve(form, AFFINE_MAX, &largest)) {
+
+    if (min_fits && form->count == 1) {
         report_help(reporter, "lower the max of %s to %" PRId64 " or less",
-                    quote(spec->dims[form->terms[0].dim].name).text, largest.root);
+                    quote(spec->dims[form->terms[0].dim].name).text,
+                    affine_preimage(form, AFFINE_SIZES).high);
     } else {
         report_help(reporter, "lower the bounds of its dims");
     }

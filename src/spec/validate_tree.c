@@ -56,6 +56,7 @@ static void settle_hint(struct validator *validator, const dynshape_node *node, 
     *axis = (dynshape_axis){.kind = (uint8_t)hint->kind,
                             .origin = axis->origin,
                             .text = canonical,
+                            .has_max = hint->has_max,
                             .bounds = hint->bounds};
 }
 

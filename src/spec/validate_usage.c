@@ -20,7 +20,7 @@ static void check_for_torch(struct reporter *reporter, const struct declared_dim
                quote(dim->name).text);
         report_help(reporter, "rename the dim, with characters of Unicode 13");
     }
-    if (dim->is_unbounded && !declared->has_unreadable_range) {
+    if (!dim->has_max && !declared->has_unreadable_range) {
         report(reporter, RULE_TORCH_NULL_MAX, at_dim_max(reporter, dim),
                "PyTorch's loader refuses %s, which has no max", quote(dim->name).text);
         report_help(reporter, "give it the largest size that the model must take");

@@ -26,7 +26,7 @@ static bool bind(const dynshape_spec *spec, const dynshape_shape *shapes, int64_
         const struct dim *dim = &spec->dims[step->value];
         struct affine_solution solution = {size_at(shapes, step), 0};
         if ((!affine_is_root(form) && !affine_solve(form, solution.root, &solution)) ||
-            solution.remainder || solution.root < dim->min || solution.root > dim->max) {
+            solution.remainder || !interval_holds(dim->range, solution.root)) {
             return false;
         }
         bindings[step->value] = solution.root;
@@ -38,7 +38,7 @@ static bool axis_takes(const dynshape_axis *axis, const int64_t *bindings, int64
     int64_t expected = 0;
     return axis_has_form(axis)
                ? affine_evaluate(&axis->form, bindings, &expected) && expected == size
-               : range_holds(axis->bounds, size);
+               : interval_holds(axis->bounds, size);
 }
 
 static bool compare_axes(const dynshape_spec *spec, const dynshape_shape *shapes,
@@ -93,7 +93,7 @@ static bool check_optional_slots(const dynshape_spec *spec, const dynshape_shape
             return false;
         }
         for (size_t i = 0; i < shape.rank; i++) {
-            if (!range_holds(leaf->axes[i].bounds, shape.sizes[i])) {
+            if (!interval_holds(leaf->axes[i].bounds, shape.sizes[i])) {
                 return false;
             }
         }

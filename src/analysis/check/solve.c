@@ -71,17 +71,18 @@ static void send_message(struct solver *solver, enum rule rule, const struct mee
 }
 
 static bool check_range(struct solver *solver, const struct meeting *meeting) {
-    const dynshape_range range = dynshape_axis_range(solver->spec, meeting->axis);
-    const bool is_low = meeting->size < range.min;
-    if (range_holds(range, meeting->size)) {
+    const struct interval range = axis_sizes(solver->spec, meeting->axis);
+    const bool is_low = meeting->size < range.low;
+    if (interval_holds(range, meeting->size)) {
         return true;
     }
     buffer_format(begin_message(solver, meeting), ", but %s is at %s %" PRId64,
                   axis_has_form(meeting->axis) ? escaped(meeting->axis->text).text
                                                : "by its hint it",
-                  is_low ? "least" : "most", is_low ? range.min : range.max);
+                  is_low ? "least" : "most", is_low ? range.low : range.high);
     send_message(solver, RULE_OUT_OF_RANGE, meeting);
-    report_help(solver->reporter, "the axis takes %s", range_text(range).text);
+    report_help(solver->reporter, "the axis takes %s",
+                range_text(dynshape_axis_range(solver->spec, meeting->axis)).text);
     return false;
 }
 

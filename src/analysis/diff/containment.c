@@ -34,11 +34,10 @@ static int64_t own_size(const struct prover *prover, const struct shared_axis *a
 }
 
 static bool leaves_range(const struct prover *prover, struct shared_axis *axis) {
-    const dynshape_range range = dynshape_axis_range(prover->other, other_axis(prover, axis));
+    const struct interval range = axis_sizes(prover->other, other_axis(prover, axis));
     const struct affine *form = own_form(prover, axis);
     const bool leaves =
-        own_size(prover, axis) < range.min ||
-        (range.max != DYNSHAPE_UNBOUNDED && region_raise_above(prover->region, form, range.max));
+        own_size(prover, axis) < range.low || region_raise_above(prover->region, form, range.high);
     if (leaves) {
         prover->handle(prover->context,
                        &(struct escape){axis, ESCAPE_RANGE, own_size(prover, axis), NULL});
@@ -87,7 +86,7 @@ static bool try_steps(const struct prover *prover, point_test *escapes, struct e
     bool found = false;
     for (size_t i = 0; i < moved->count && !found; i++) {
         const size_t variable = moved->terms[i].dim;
-        if (region->low[variable] < region->high[variable]) {
+        if (region->ranges[variable].low < region->ranges[variable].high) {
             region->point[variable]++;
             found = try_point(prover, escapes, escape);
             region->point[variable]--;

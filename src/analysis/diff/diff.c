@@ -114,7 +114,8 @@ static void add_gain(void *context, const struct escape *escape) {
 
 static bool are_same_hint(const dynshape_axis *a, const dynshape_axis *b) {
     return !axis_has_form(a) && (a->kind == b->kind || (axis_is_static(a) && axis_is_static(b))) &&
-           a->bounds.min == b->bounds.min && a->bounds.max == b->bounds.max;
+           a->bounds.low == b->bounds.low && a->bounds.high == b->bounds.high &&
+           a->has_max == b->has_max;
 }
 
 static void compare_hints(struct differ *differ, struct shared_axis *axis) {

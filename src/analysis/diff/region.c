@@ -19,19 +19,19 @@ static size_t count_dynamic_axes(const dynshape_spec *spec) {
 
 static void keep_within_int64(struct region *region, const struct affine *form) {
     int64_t least = 0;
-    affine_evaluate(form, region->low, &least);
+    affine_evaluate(form, region->point, &least);
     for (size_t i = 0; i < form->count; i++) {
         const size_t variable = form->terms[i].dim;
         const int64_t steps = (INT64_MAX - least) / form->terms[i].coefficient;
-        if (steps < region->high[variable] - region->low[variable]) {
-            region->high[variable] = region->low[variable] + steps;
+        if (steps < region->ranges[variable].high - region->ranges[variable].low) {
+            region->ranges[variable].high = region->ranges[variable].low + steps;
         }
     }
 }
 
-static void set_range(struct region *region, size_t variable, dynshape_range range) {
-    region->point[variable] = region->low[variable] = range.min;
-    region->high[variable] = range.max == DYNSHAPE_UNBOUNDED ? INT64_MAX : range.max;
+static void set_range(struct region *region, size_t variable, struct interval range) {
+    region->ranges[variable] = range;
+    region->point[variable] = range.low;
 }
 
 bool region_of(struct region *region, const dynshape_spec *spec, bool counts_dynamic,
@@ -39,16 +39,15 @@ bool region_of(struct region *region, const dynshape_spec *spec, bool counts_dyn
     const size_t hint_count = counts_dynamic ? count_dynamic_axes(spec) : 0;
     const size_t total = spec->dim_count + hint_count;
     struct hint_variable *hint = ARENA_ARRAY(arena, struct hint_variable, hint_count);
-    *region =
-        (struct region){spec, ARENA_ARRAY(arena, int64_t, total),
-                        ARENA_ARRAY(arena, int64_t, total), ARENA_ARRAY(arena, int64_t, total),
-                        ARENA_ARRAY(arena, const struct affine **, spec->slot_count)};
-    if (!hint || !region->low || !region->high || !region->point || !region->forms) {
+    *region = (struct region){spec, ARENA_ARRAY(arena, struct interval, total),
+                              ARENA_ARRAY(arena, int64_t, total),
+                              ARENA_ARRAY(arena, const struct affine **, spec->slot_count)};
+    if (!hint || !region->ranges || !region->point || !region->forms) {
         return false;
     }
     size_t variable = 0;
     for (; variable < spec->dim_count; variable++) {
-        set_range(region, variable, dynshape_dim_range(spec, variable));
+        set_range(region, variable, spec->dims[variable].range);
     }
     for (size_t slot = 0; slot < spec->slot_count; slot++) {
         const dynshape_node *leaf = spec->slots[slot];
@@ -80,7 +79,7 @@ bool region_raise_above(struct region *region, const struct affine *form, int64_
         const dynshape_term term = form->terms[i];
         const int64_t wanted = (limit - size) / term.coefficient + 1;
         const int64_t affordable = (INT64_MAX - size) / term.coefficient;
-        int64_t steps = region->high[term.dim] - region->point[term.dim];
+        int64_t steps = region->ranges[term.dim].high - region->point[term.dim];
         steps = steps < wanted ? steps : wanted;
         region->point[term.dim] += steps < affordable ? steps : affordable;
         fits = affine_evaluate(form, region->point, &size);
@@ -90,7 +89,7 @@ bool region_raise_above(struct region *region, const struct affine *form, int64_
 
 void region_reset(struct region *region, const struct affine *form) {
     for (size_t i = 0; i < form->count; i++) {
-        region->point[form->terms[i].dim] = region->low[form->terms[i].dim];
+        region->point[form->terms[i].dim] = region->ranges[form->terms[i].dim].low;
     }
 }
 
@@ -102,8 +101,8 @@ struct point_writer {
 static int64_t size_at_point(struct point_writer *writer, const dynshape_node *leaf, size_t axis) {
     const struct affine *form = region_form(writer->region, leaf, axis);
     if (!form) {
-        const dynshape_range bounds = leaf->axes[axis].bounds;
-        return range_holds(bounds, 1) ? 1 : bounds.min;
+        const struct interval bounds = leaf->axes[axis].bounds;
+        return interval_holds(bounds, 1) ? 1 : bounds.low;
     }
     int64_t size = 0;
     writer->fits &= affine_evaluate(form, writer->region->point, &size);

@@ -7,9 +7,9 @@
 /* The variables are the roots, then one for each DYNAMIC hint that stands for its bounds. */
 struct region {
     const dynshape_spec *spec;
-    int64_t *low;
-    int64_t *high;  /* lowered so that moving one variable keeps every size within int64_t */
-    int64_t *point; /* equals `low`, except during a trial */
+    struct interval
+        *ranges;    /* narrowed so that moving one variable keeps every size within int64_t */
+    int64_t *point; /* at the low ends, except during a trial */
     const struct affine ***forms; /* by slot and axis; NULL where the size is not recorded */
 };
 

@@ -1,31 +1,29 @@
 #include "analysis/refine/ranges.h"
 
-/* Narrows a root so that `value` is at least `min`, which is not negative. */
+/* Narrows a root so that `value` is at least `min`. */
 static void require_min(struct relation value, int64_t min,
                         const struct torch_suggestion *suggestion) {
-    if (min <= value.offset) {
-        return;
-    }
-    const uint64_t least = ((uint64_t)min - (uint64_t)value.offset - 1) / (uint64_t)value.scale + 1;
-    if (least > (uint64_t)value.dim->range.min) {
-        value.dim->range.min = least > INT64_MAX ? INT64_MAX : (int64_t)least;
+    const struct interval sizes = {min, NO_UPPER_BOUND};
+    const int64_t least = interval_preimage(sizes, value.scale, value.offset).low;
+    if (least > value.dim->range.low) {
+        value.dim->range.low = least;
         value.dim->changed_by = suggestion;
     }
 }
 
-/* The same for at most `max`. Returns false if it never is. */
+/* The same for at most `max`. Returns false if it never is. A max of 2^63-1 is a bound here, which
+ * a preimage would take for none. */
 static bool require_max(struct relation value, int64_t max,
                         const struct torch_suggestion *suggestion) {
-    if (max < value.offset) {
-        return false;
+    struct refined_dim *root = value.dim;
+    const struct affine form = {&(dynshape_term){value.scale, 0}, 1, value.offset};
+    struct affine_solution most;
+    if (affine_solve(&form, max, &most) && (!root->has_max || most.root < root->range.high)) {
+        root->range.high = most.root;
+        root->has_max = true;
+        root->changed_by = suggestion;
     }
-    const uint64_t most = ((uint64_t)max - (uint64_t)value.offset) / (uint64_t)value.scale;
-    dynshape_range *range = &value.dim->range;
-    if (most <= INT64_MAX && (range->max == DYNSHAPE_UNBOUNDED || (int64_t)most < range->max)) {
-        range->max = (int64_t)most;
-        value.dim->changed_by = suggestion;
-    }
-    return true;
+    return max >= value.offset;
 }
 
 /* A bound that a suggestion gives a root takes the place of the spec's, even if it is wider. */
@@ -36,13 +34,14 @@ static void forget_replaced_bounds(struct refinement *refinement,
         return;
     }
     dim->changed_by = suggestion;
-    if (suggestion->min != BOUND_OMITTED) {
-        dim->has_min = true;
-        dim->range.min = 0;
+    if (suggestion->range.low != NO_LOWER_BOUND) {
+        dim->is_min_replaced = true;
+        dim->range.low = 0;
     }
-    if (suggestion->max != BOUND_OMITTED) {
-        dim->has_max = true;
-        dim->range.max = DYNSHAPE_UNBOUNDED;
+    if (suggestion->range.high != NO_UPPER_BOUND) {
+        dim->is_max_replaced = true;
+        dim->has_max = false;
+        dim->range.high = NO_UPPER_BOUND;
     }
 }
 
@@ -51,12 +50,12 @@ static void apply_range(struct refinement *refinement, const struct torch_sugges
     if (!resolve_side(refinement, suggestion, &suggestion->left, &value)) {
         return;
     }
-    const bool has_max = suggestion->max != BOUND_OMITTED;
-    if (value.dim && suggestion->min != BOUND_OMITTED) {
-        require_min(value, suggestion->min, suggestion);
+    const bool has_max = suggestion->range.high != NO_UPPER_BOUND;
+    if (value.dim) {
+        require_min(value, suggestion->range.low, suggestion);
     }
-    if (value.dim ? has_max && !require_max(value, suggestion->max, suggestion)
-                  : value.offset < suggestion->min || (has_max && value.offset > suggestion->max)) {
+    if (value.dim ? has_max && !require_max(value, suggestion->range.high, suggestion)
+                  : !interval_holds(suggestion->range, value.offset)) {
         refuse_suggestion(refinement, suggestion,
                           "allows none of the sizes that the other fixes leave the dim");
     }
@@ -68,11 +67,11 @@ static void inherit_bounds(struct refinement *refinement, const struct refined_d
     if (!root || !root->is_new) {
         return;
     }
-    if (!root->has_min) {
-        require_min(dim->value, dim->range.min, root->changed_by);
+    if (!root->is_min_replaced) {
+        require_min(dim->value, dim->range.low, root->changed_by);
     }
-    if (!root->has_max && dim->range.max != DYNSHAPE_UNBOUNDED &&
-        !require_max(dim->value, dim->range.max, root->changed_by)) {
+    if (!root->is_max_replaced && dim->has_max &&
+        !require_max(dim->value, dim->range.high, root->changed_by)) {
         refuse_suggestion(refinement, dim->changed_by,
                           "makes the dim larger than its max in the spec");
     }
@@ -99,13 +98,13 @@ static void rule_out_negative_size(const struct refinement *refinement, const st
 }
 
 static void settle_range(struct refinement *refinement, struct refined_dim *root) {
-    if (root->range.min == root->range.max) {
-        root->value = (struct relation){.offset = root->range.min};
-    } else if (!range_holds(root->range, root->range.min)) {
+    if (root->has_max && root->range.low == root->range.high) {
+        root->value = (struct relation){.offset = root->range.low};
+    } else if (interval_is_empty(root->range)) {
         report(refinement->reporter, RULE_BAD_FIX, root->changed_by->place,
                "the fix %s leaves %s no size: its range would be %s",
                quote(root->changed_by->text).text, quote(root->name).text,
-               range_text(root->range).text);
+               range_text(refined_range(root)).text);
         report_help(refinement->reporter, "a bound that a fix omits is kept from the spec, and "
                                           "all the fixes in the log apply together");
     }

@@ -71,7 +71,7 @@ static dynshape_status build(const struct refinement *refinement, dynshape_spec 
     for (size_t i = 0; i < refinement->dim_count; i++) {
         const struct refined_dim *dim = &refinement->dims[i];
         if (is_root(dim)) {
-            dynshape_add_dim(builder, dim->name, dim->range.min, dim->range.max);
+            dynshape_add_dim(builder, dim->name, dim->range.low, refined_range(dim).max);
         }
     }
     struct rewriter rewriter = {.refinement = refinement};
@@ -87,12 +87,13 @@ static dynshape_status build(const struct refinement *refinement, dynshape_spec 
 static void describe_old_dim(struct buffer *out, const struct refined_dim *dim, dynshape_range old,
                              bool is_kept) {
     const struct relation value = dim->value;
-    if (is_kept && old.min == dim->range.min && old.max == dim->range.max) {
+    if (is_kept && old.min == dim->range.low && old.max == refined_range(dim).max) {
         return;
     }
     buffer_format(out, "%s: was %s, now ", escaped(dim->name).text, range_text(old).text);
     if (is_root(dim)) {
-        buffer_string(out, is_kept ? range_text(dim->range).text : "dropped, as no axis uses it");
+        buffer_string(out, is_kept ? range_text(refined_range(dim)).text
+                                   : "dropped, as no axis uses it");
     } else if (value.dim) {
         affine_write_term(out, 0, value.scale, escaped(value.dim->name).text);
         affine_write_constant(out, 1, value.offset);
@@ -114,7 +115,7 @@ static dynshape_status describe_changes(const struct refinement *refinement,
             describe_old_dim(&out, dim, dynshape_dim_range(refinement->spec, i), is_kept);
         } else if (is_kept) {
             buffer_format(&out, "%s: new, %s\n", escaped(dim->name).text,
-                          range_text(dim->range).text);
+                          range_text(refined_range(dim)).text);
         }
     }
     return buffer_release(&out, changes);

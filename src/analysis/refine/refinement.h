@@ -16,11 +16,12 @@ struct refined_dim {
     const char *name;
     struct relation value;                     /* 1*itself + 0 while it is a root */
     const struct torch_suggestion *changed_by; /* the latest to change it, or NULL */
-    dynshape_range range;                      /* of a root */
+    struct interval range;                     /* of a root */
+    bool has_max;                              /* as for a dim of a spec */
     bool is_new;                               /* the spec does not have it */
     bool is_built_on;                          /* it is on the right side of a suggestion */
-    bool has_min;                              /* a suggestion has set this bound */
-    bool has_max;
+    bool is_min_replaced;                      /* by a suggestion */
+    bool is_max_replaced;
     int64_t largest_scale; /* that it has on a right side */
 };
 
@@ -37,6 +38,10 @@ struct refinement {
 
 static inline bool is_root(const struct refined_dim *dim) {
     return dim->value.dim == dim;
+}
+
+static inline dynshape_range refined_range(const struct refined_dim *root) {
+    return range_as_stated(root->range, root->has_max);
 }
 
 /* Makes `value` into a*value + b. Returns false, and leaves it, on overflow. */

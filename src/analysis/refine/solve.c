@@ -9,7 +9,7 @@
 enum { MOST_SPELLING_SEARCHES = 16 }; /* each looks at every dim */
 
 static struct refined_dim *add_dim(struct refinement *refinement, const char *name,
-                                   dynshape_range range) {
+                                   struct interval range) {
     struct refined_dim *dim = &refinement->dims[refinement->dim_count++];
     *dim = (struct refined_dim){.name = name, .value = {dim, 1, 0}, .range = range};
     map_add(&refinement->names, refinement->arena, name, dim);
@@ -19,13 +19,13 @@ static struct refined_dim *add_dim(struct refinement *refinement, const char *na
 static void declare_dims(struct refinement *refinement) {
     const dynshape_spec *spec = refinement->spec;
     for (size_t i = 0; i < spec->dim_count; i++) {
-        add_dim(refinement, spec->dims[i].name, dynshape_dim_range(spec, i));
+        add_dim(refinement, spec->dims[i].name, spec->dims[i].range)->has_max =
+            spec->dims[i].has_max;
     }
     for (size_t i = 0; i < refinement->suggestions.count; i++) {
         const struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
         if (suggestion->kind == SUGGESTION_RANGE && !dim_of_side(refinement, &suggestion->left)) {
-            add_dim(refinement, suggestion->left.name, (dynshape_range){0, DYNSHAPE_UNBOUNDED})
-                ->is_new = true;
+            add_dim(refinement, suggestion->left.name, EVERY_SIZE)->is_new = true;
         }
     }
     for (size_t i = 0; i < refinement->suggestions.count; i++) {
@@ -40,11 +40,12 @@ static void declare_dims(struct refinement *refinement) {
 }
 
 /* Up to 2.3, PyTorch's "no max" is 2^63 - 2, and a new root gets that over its multiplier. */
-static void omit_endless_max(const struct refinement *refinement, struct torch_suggestion *range) {
-    const struct refined_dim *dim = dim_of_side(refinement, &range->left);
+static void omit_endless_max(const struct refinement *refinement,
+                             struct torch_suggestion *suggestion) {
+    const struct refined_dim *dim = dim_of_side(refinement, &suggestion->left);
     const int64_t scale = dim->is_new && dim->largest_scale ? dim->largest_scale : 1;
-    if (range->max > INT32_MAX && range->max >= INT64_MAX / scale - 2) {
-        range->max = BOUND_OMITTED;
+    if (suggestion->range.high > INT32_MAX && suggestion->range.high >= INT64_MAX / scale - 2) {
+        suggestion->range.high = NO_UPPER_BOUND;
     }
 }
 

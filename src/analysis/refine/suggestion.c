@@ -32,7 +32,7 @@ static enum suggestion_kind parse_side(struct arena *arena, const char *text,
 /* "max=oo" is as good as omitted. A root's bound that PyTorch works out from a derived dim may be
  * a fraction, or a negative min. */
 static bool take_bound(const char **cursor, int64_t *bound, bool is_max) {
-    if (*bound != BOUND_OMITTED || !take_token(cursor, "=")) {
+    if (*bound != (is_max ? NO_UPPER_BOUND : NO_LOWER_BOUND) || !take_token(cursor, "=")) {
         return false;
     }
     if (take_token(cursor, "None") || (is_max && (take(cursor, "oo") || take(cursor, "int_oo")))) {
@@ -55,8 +55,8 @@ static bool parse_range(const char *cursor, const char *left, struct torch_sugge
     bool is_read = take(&cursor, mark) && take(&cursor, left) && take(&cursor, mark);
     while (is_read && take_token(&cursor, ",")) {
         is_read = take_token(&cursor, "min")
-                      ? take_bound(&cursor, &suggestion->min, false)
-                      : take(&cursor, "max") && take_bound(&cursor, &suggestion->max, true);
+                      ? take_bound(&cursor, &suggestion->range.low, false)
+                      : take(&cursor, "max") && take_bound(&cursor, &suggestion->range.high, true);
     }
     return is_read && take_token(&cursor, ")") && !*cursor;
 }
@@ -104,7 +104,7 @@ static enum suggestion_kind parse_sides(struct arena *arena, const char *left, c
 }
 
 struct torch_suggestion parse_suggestion(struct arena *arena, char *text, size_t left_length) {
-    struct torch_suggestion suggestion = {.text = text, .min = BOUND_OMITTED, .max = BOUND_OMITTED};
+    struct torch_suggestion suggestion = {.text = text, .range = EVERY_INTEGER};
     const char *left = arena_copy(arena, text, left_length);
     suggestion.kind =
         left ? parse_sides(arena, left, text + left_length, &suggestion) : SUGGESTION_UNREADABLE;

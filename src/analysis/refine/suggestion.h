@@ -3,12 +3,11 @@
 #define ANALYSIS_REFINE_SUGGESTION_H
 
 #include "base/arena.h"
+#include "base/interval.h"
 #include "base/report.h"
 
 #define SUGGESTION_SIGN " = "
 #define SOURCE_START "L[" /* of PyTorch's name for an axis that has no Dim: L['x'].size()[0] */
-
-enum { BOUND_OMITTED = -1 };
 
 /* scale*name + offset with scale > 0, or the size `offset` if `name` is NULL. */
 struct suggestion_side {
@@ -36,8 +35,7 @@ struct torch_suggestion {
     struct place place;
     struct suggestion_side left;
     struct suggestion_side right;
-    int64_t min; /* or BOUND_OMITTED */
-    int64_t max;
+    struct interval range; /* open where a bound is omitted */
 };
 
 static inline bool suggestion_is_usable(const struct torch_suggestion *suggestion) {

@@ -36,11 +36,11 @@ static void list_for_axis(struct lister *lister, const dynshape_node *leaf, size
         return;
     }
     /* A size lies in 0..INT64_MAX, so an end there cannot be stepped over. */
-    const dynshape_range range = dynshape_axis_range(lister->spec, axis);
-    if (range.min > 0 && (is_hint || is_first_for_root(lister, axis, MISS_BELOW_MIN))) {
+    const struct interval range = axis_sizes(lister->spec, axis);
+    if (range.low > 0 && (is_hint || is_first_for_root(lister, axis, MISS_BELOW_MIN))) {
         add(lister, (struct miss){MISS_BELOW_MIN, leaf, index});
     }
-    if (range.max != DYNSHAPE_UNBOUNDED && range.max < INT64_MAX &&
+    if (range.high != NO_UPPER_BOUND &&
         (is_hint || is_first_for_root(lister, axis, MISS_ABOVE_MAX))) {
         add(lister, (struct miss){MISS_ABOVE_MAX, leaf, index});
     }
@@ -112,7 +112,7 @@ void miss_prepare(const struct miss *miss, const struct sample_space *space, int
     if (is_past_an_end(miss) && axis_has_form(&miss->node->axes[miss->axis])) {
         const size_t root = miss->node->axes[miss->axis].form.terms[0].dim;
         const struct dim *dim = &space->spec->dims[root];
-        values[root] = miss->kind == MISS_BELOW_MIN ? dim->min : dim->max;
+        values[root] = miss->kind == MISS_BELOW_MIN ? dim->range.low : dim->range.high;
     }
 }
 
@@ -133,7 +133,7 @@ static int64_t past_the_end(const struct miss *miss, const dynshape_axis *axis, 
         if (axis != target) {
             return size;
         }
-        return is_below ? axis->bounds.min - 1 : axis->bounds.max + 1;
+        return is_below ? axis->bounds.low - 1 : axis->bounds.high + 1;
     }
     const int64_t step = coefficient_of(axis, target->form.terms[0].dim);
     if (is_below) {
@@ -145,12 +145,12 @@ static int64_t past_the_end(const struct miss *miss, const dynshape_axis *axis, 
 /* Another size, `step` away and in the axis's range if there is one such. */
 static int64_t nearby_size(const dynshape_spec *spec, const dynshape_axis *axis, int64_t size,
                            int64_t step) {
-    const dynshape_range range = dynshape_axis_range(spec, axis);
+    const struct interval range = axis_sizes(spec, axis);
     int64_t above = 0;
-    if (add_int64(size, step, &above) && range_holds(range, above)) {
+    if (add_int64(size, step, &above) && interval_holds(range, above)) {
         return above;
     }
-    if (range_holds(range, size - step)) {
+    if (interval_holds(range, size - step)) {
         return size - step;
     }
     return size < INT64_MAX ? size + 1 : size - 1;

@@ -45,16 +45,16 @@ static void choose_values(dynshape_sampler *sampler) {
     const struct sample_space *space = &sampler->space;
     const bool is_boundary = sampler->position < dynshape_sampler_boundary_count(sampler);
     for (size_t i = 0; i < space->variable_count; i++) {
-        sampler->values[i] = space->ranges[i].min;
+        sampler->values[i] = space->ranges[i].low;
     }
     for (size_t i = 0; i < space->varying_count; i++) {
-        const dynshape_range range = space->ranges[space->varying[i]];
+        const struct interval range = space->ranges[space->varying[i]];
         int64_t *value = &sampler->values[space->varying[i]];
         if (!is_boundary) {
-            const uint64_t choices = (uint64_t)(range.max - range.min) + 1;
+            const uint64_t choices = (uint64_t)(range.high - range.low) + 1;
             *value += (int64_t)(next_random(&sampler->random_state) % choices);
         } else if (!sampler->miss_count && is_at_max(sampler->position, i)) {
-            *value = range.max;
+            *value = range.high;
         }
     }
     if (sampler->miss_count) {

@@ -18,11 +18,9 @@ struct planner {
     bool *is_used;               /* for each variable */
 };
 
-static dynshape_range closed_range(dynshape_range range) {
-    if (range.max == DYNSHAPE_UNBOUNDED && !add_int64(range.min, UNBOUNDED_SPAN, &range.max)) {
-        range.max = INT64_MAX;
-    }
-    return range;
+static struct interval closed_range(struct interval range, bool has_max) {
+    return has_max ? range
+                   : interval_add(interval_point(range.low), (struct interval){0, UNBOUNDED_SPAN});
 }
 
 /* Validation checks only the lower end of a form over an unbounded root, so the upper end may
@@ -36,14 +34,14 @@ static void narrow_to_fit(struct sample_space *space, const struct affine *form)
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < form->count; i++) {
             const dynshape_term *term = &form->terms[i];
-            dynshape_range *range = &space->ranges[term->dim];
-            if (space->spec->dims[term->dim].is_unbounded != (pass == 1)) {
+            struct interval *range = &space->ranges[term->dim];
+            if (space->spec->dims[term->dim].has_max != (pass == 0)) {
                 continue;
             }
-            if (range->max - range->min > room / term->coefficient) {
-                range->max = range->min + room / term->coefficient;
+            if (range->high - range->low > room / term->coefficient) {
+                range->high = range->low + room / term->coefficient;
             }
-            room -= (range->max - range->min) * term->coefficient;
+            room -= (range->high - range->low) * term->coefficient;
         }
     }
 }
@@ -139,11 +137,11 @@ static void plan_axes(struct planner *planner, const dynshape_node *leaf) {
                 planner->is_used[axis->form.terms[term].dim] = true;
             }
         } else if (axis->kind == DYNSHAPE_AXIS_DYNAMIC) {
-            space->ranges[variable] = closed_range(axis->bounds);
+            space->ranges[variable] = closed_range(axis->bounds, axis->has_max);
             planner->is_used[variable] = true;
         } else if (given) {
             const int64_t size = given->axes[i].form.constant;
-            space->ranges[variable] = (dynshape_range){size, size};
+            space->ranges[variable] = interval_point(size);
         } else if (!is_reported) {
             /* Once a tensor: one example mends all of its axes. */
             report_unrecorded(planner->reporter, leaf, i);
@@ -163,7 +161,7 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
         planner->scratch.failed |= reporter_finish(&silent) == DYNSHAPE_NO_MEMORY;
     }
     for (size_t i = 0; i < spec->dim_count; i++) {
-        space->ranges[i] = closed_range(dim_range(&spec->dims[i]));
+        space->ranges[i] = closed_range(spec->dims[i].range, spec->dims[i].has_max);
     }
     size_t variable = spec->dim_count;
     for (size_t i = 0; i < spec->slot_count && !planner->scratch.failed; i++) {
@@ -174,7 +172,7 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
         }
     }
     for (size_t i = 0; i < space->variable_count; i++) {
-        if (planner->is_used[i] && space->ranges[i].min < space->ranges[i].max) {
+        if (planner->is_used[i] && space->ranges[i].low < space->ranges[i].high) {
             space->varying[space->varying_count++] = i;
         }
     }
@@ -198,7 +196,7 @@ void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
         space->variable_count += spec->slots[i]->count;
     }
     space->slots = ARENA_ARRAY(arena, struct sample_slot, spec->slot_count);
-    space->ranges = ARENA_ARRAY(arena, dynshape_range, space->variable_count);
+    space->ranges = ARENA_ARRAY(arena, struct interval, space->variable_count);
     space->varying = ARENA_ARRAY(arena, size_t, space->variable_count);
     planner.given = ARENA_ARRAY(&planner.scratch, const dynshape_node *, spec->slot_count);
     planner.is_used = ARENA_ARRAY(&planner.scratch, bool, space->variable_count);

@@ -17,7 +17,7 @@ struct sample_space {
     const dynshape_spec *spec;
     const char *text; /* the one document of a spec whose tree is null, or NULL */
     struct sample_slot *slots;
-    dynshape_range *ranges; /* all bounded */
+    struct interval *ranges; /* all bounded */
     size_t variable_count;
     size_t *varying; /* the variables that an axis uses and that have two values or more */
     size_t varying_count;
