@@ -7,7 +7,6 @@
 #include "json/source.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static const struct target {
@@ -19,21 +18,6 @@ static const struct target {
                [DYNSHAPE_TARGET_ONNXRUNTIME] = {"ONNX Runtime", emit_onnxruntime},
                [DYNSHAPE_TARGET_OPENVINO] = {"OpenVINO", emit_openvino},
                [DYNSHAPE_TARGET_DYNAMIC_AXES] = {"dynamic_axes", emit_dynamic_axes}};
-
-const char *emitter_keep(struct emitter *emitter, struct buffer *text) {
-    const char *kept = arena_string(&emitter->arena, buffer_text(text));
-    emitter->arena.failed |= text->failed;
-    buffer_free(text);
-    return kept ? kept : "";
-}
-
-struct quoted and_more(size_t count) {
-    struct quoted more = {""};
-    if (count > 1) {
-        (void)snprintf(more.text, sizeof more.text, " (and %zu more like it)", count - 1);
-    }
-    return more;
-}
 
 static void report_unknown_dim(struct emitter *emitter, const char *name) {
     const dynshape_spec *spec = emitter->spec;

@@ -37,13 +37,15 @@ static inline struct arena *scratch_of(const struct validator *validator) {
     return &validator->outline->scratch;
 }
 
+/* Sets the pointer of the next finding, and returns its place. */
+struct place at_site(struct reporter *reporter, const struct site *site);
+
 /* validate_dims.c: sorts and indexes the dims, and checks their names and ranges. */
 void validate_dims(struct validator *validator);
 
-/* validate_expressions.c */
+/* validate_listings.c */
 void validate_lists(struct validator *validator);
 void settle_expression(struct validator *validator, const dynshape_node *node, size_t index);
-struct place at_site(struct reporter *reporter, const struct site *site);
 
 /* validate_names.c: marks the dims that faulty text names, so that they are not called unused. */
 void mention_names(struct validator *validator, const char *text);

@@ -32,7 +32,4 @@ void add_change(struct differ *differ, dynshape_verdict verdict, const dynshape_
  * becomes the counterexample. */
 dynshape_verdict witness_break(struct differ *differ);
 
-/* structure.c: lists the changes of structure, and collects the shared axes. */
-void compare_structure(struct differ *differ, const dynshape_node *old, const dynshape_node *new);
-
 #endif

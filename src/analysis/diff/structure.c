@@ -1,6 +1,6 @@
-/* Compares the trees of two specs. */
+#include "analysis/diff/structure.h"
+
 #include "analysis/check/match.h"
-#include "analysis/diff/differ.h"
 #include "base/text.h"
 
 static struct quoted describe(const dynshape_node *node) {
