@@ -5,6 +5,8 @@
 #include "spec/identifier_ranges.inc"
 #include "spec/portable_ranges.inc"
 
+#include <stdlib.h>
+
 /* Rows, not pointers, so that starting a program relocates nothing here. */
 static const char reserved_names[][32] = {
 #include "spec/reserved_names.inc"
@@ -54,24 +56,13 @@ void make_identifier(struct buffer *out, const char *text) {
     }
 }
 
+static int compare_with_reserved(const void *name, const void *reserved) {
+    return strcmp(name, reserved);
+}
+
 bool is_reserved_name(const char *name) {
-    size_t low = 0;
-    size_t high = COUNT_OF(reserved_names);
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const char *candidate = reserved_names[middle];
-        const int first_order = (unsigned char)*name - (unsigned char)*candidate;
-        const int order = first_order ? first_order : strcmp(name, candidate);
-        if (order == 0) {
-            return true;
-        }
-        if (order < 0) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return false;
+    return bsearch(name, reserved_names, COUNT_OF(reserved_names), sizeof *reserved_names,
+                   compare_with_reserved) != NULL;
 }
 
 bool is_portable_name(const char *name) {

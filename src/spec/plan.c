@@ -42,7 +42,7 @@ static bool are_twins(const dynshape_node *a, const dynshape_node *b) {
 static void plan_axis(struct planner *planner, const dynshape_node *leaf, size_t index) {
     const dynshape_axis *axis = &leaf->axes[index];
     if (axis->kind == DYNSHAPE_AXIS_SIZE) {
-        add_step(planner, STEP_FIXED, leaf, index, axis->form.constant);
+        add_step(planner, STEP_CONSTANT, leaf, index, axis->form.constant);
     } else if (axis->kind != DYNSHAPE_AXIS_EXPRESSION || axis->form.count > 1) {
         add_step(planner, STEP_COMPUTED, leaf, index, 0);
     } else {

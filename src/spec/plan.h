@@ -8,7 +8,7 @@
 enum step_kind {
     STEP_RANK,     /* the slot has the rank `value` */
     STEP_BIND,     /* the axis is the first to give its root a value */
-    STEP_FIXED,    /* the axis has the size `value` */
+    STEP_CONSTANT, /* the axis has the size `value` */
     STEP_SAME,     /* the axis equals the root of index `value` */
     STEP_COMPUTED, /* the axis equals its form, or lies within its hint's bounds */
     STEP_TWIN,     /* the slot has the same shape as the earlier slot `value` */

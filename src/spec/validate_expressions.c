@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static struct declared_dim *dim_named(const struct validator *validator,
                                       const struct expression *expression, size_t name) {
@@ -20,17 +21,20 @@ static const struct span *first_unknown_name(const struct validator *validator,
     return NULL;
 }
 
+static int compare_terms(const void *a, const void *b) {
+    const size_t left = ((const dynshape_term *)a)->dim;
+    const size_t right = ((const dynshape_term *)b)->dim;
+    return (left > right) - (left < right);
+}
+
 static void normalize(struct validator *validator, const struct expression *expression,
                       struct resolved *resolved) {
     for (size_t i = 0; i < expression->term_count; i++) {
         const struct expression_term *term = &expression->terms[i];
         const size_t dim = dim_named(validator, expression, term->name)->dim.self.dim;
-        size_t place = i;
-        for (; place > 0 && resolved->terms[place - 1].dim > dim; place--) {
-            resolved->terms[place] = resolved->terms[place - 1];
-        }
-        resolved->terms[place] = (dynshape_term){term->coefficient, dim};
+        resolved->terms[i] = (dynshape_term){term->coefficient, dim};
     }
+    qsort(resolved->terms, expression->term_count, sizeof *resolved->terms, compare_terms);
     resolved->form = (struct affine){resolved->terms, expression->term_count, expression->constant};
     buffer_truncate(&validator->text, 0);
     form_write(&validator->text, validator->spec, &resolved->form);

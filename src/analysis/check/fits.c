@@ -43,7 +43,7 @@ static bool axis_takes(const dynshape_axis *axis, const int64_t *bindings, int64
 
 static bool compare_axes(const dynshape_spec *spec, const dynshape_shape *shapes,
                          const int64_t *bindings) {
-    FOR_EACH_STEP (spec, STEP_FIXED) {
+    FOR_EACH_STEP (spec, STEP_CONSTANT) {
         if (size_at(shapes, step) != step->value) {
             return false;
         }
@@ -73,12 +73,13 @@ static bool have_same_sizes(const int64_t *a, const int64_t *b, size_t rank) {
     return difference == 0;
 }
 
-/* A twin's model has at least one axis, since it is not optional. */
+/* A twin's original has at least one axis, since it is not optional. */
 static bool compare_twins(const dynshape_spec *spec, const dynshape_shape *shapes) {
     FOR_EACH_STEP (spec, STEP_TWIN) {
         const dynshape_shape shape = shapes[step->slot];
-        const dynshape_shape model = shapes[step->value];
-        if (shape.rank != model.rank || !have_same_sizes(shape.sizes, model.sizes, shape.rank)) {
+        const dynshape_shape original = shapes[step->value];
+        if (shape.rank != original.rank ||
+            !have_same_sizes(shape.sizes, original.sizes, shape.rank)) {
             return false;
         }
     }

@@ -35,7 +35,8 @@ bool fits_as_list(const dynshape_node *tensor, const dynshape_node *list) {
     return true;
 }
 
-static void give(struct matcher *matcher, const dynshape_node *leaf, const dynshape_node *given) {
+static void record_argument(struct matcher *matcher, const dynshape_node *leaf,
+                            const dynshape_node *given) {
     int64_t *sizes = ARENA_ARRAY(matcher->pairing.scratch, int64_t, given->count);
     if (!sizes) {
         return;
@@ -64,7 +65,7 @@ static void match_node(struct matcher *matcher, const dynshape_node *expected,
                (expected->kind == DYNSHAPE_NODE_TENSOR && fits_as_list(expected, given))) {
         leave_unchecked(matcher, given);
     } else if (expected->kind == given->kind) {
-        give(matcher, expected, given);
+        record_argument(matcher, expected, given);
     } else if (expected->kind != DYNSHAPE_NODE_INTEGER || given->kind != DYNSHAPE_NODE_NULL) {
         report_wrong_kind(&matcher->pairing, expected, given);
     }

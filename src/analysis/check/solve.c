@@ -10,7 +10,7 @@ struct binding {
 };
 
 /* One axis of the spec, and the size that was given for it. */
-struct meeting {
+struct sized_axis {
     const dynshape_node *leaf;
     size_t index;
     const dynshape_axis *axis;
@@ -25,7 +25,7 @@ struct solver {
     struct binding *bindings;
     int64_t *values;
     struct buffer text;
-    struct meeting small_hint; /* the first hint that a tracing example gives 0 or 1 */
+    struct sized_axis small_hint; /* the first hint that a tracing example gives 0 or 1 */
     size_t small_hint_count;
 };
 
@@ -36,10 +36,9 @@ static struct place at_argument(const struct solver *solver, const dynshape_node
     return given ? place : at_origin(0);
 }
 
-static struct place at_size(const struct solver *solver, const struct meeting *meeting) {
-    const dynshape_node *given = solver->arguments[meeting->leaf->slot].node;
-    const struct place place =
-        at_axis(solver->reporter, given ? given : meeting->leaf, meeting->index);
+static struct place at_size(const struct solver *solver, const struct sized_axis *sized) {
+    const dynshape_node *given = solver->arguments[sized->leaf->slot].node;
+    const struct place place = at_axis(solver->reporter, given ? given : sized->leaf, sized->index);
     return given ? place : at_origin(0);
 }
 
@@ -59,67 +58,66 @@ static struct quoted axis_name(const struct solver *solver, const dynshape_node 
 }
 
 /* Begins the message in the solver's buffer: "mask axis 1 is 6". */
-static struct buffer *begin_message(struct solver *solver, const struct meeting *meeting) {
+static struct buffer *begin_message(struct solver *solver, const struct sized_axis *sized) {
     buffer_truncate(&solver->text, 0);
     buffer_format(&solver->text, "%s is %" PRId64,
-                  axis_name(solver, meeting->leaf, meeting->index).text, meeting->size);
+                  axis_name(solver, sized->leaf, sized->index).text, sized->size);
     return &solver->text;
 }
 
-static void send_message(struct solver *solver, enum rule rule, const struct meeting *meeting) {
-    report(solver->reporter, rule, at_size(solver, meeting), "%s", buffer_text(&solver->text));
+static void send_message(struct solver *solver, enum rule rule, const struct sized_axis *sized) {
+    report(solver->reporter, rule, at_size(solver, sized), "%s", buffer_text(&solver->text));
 }
 
-static bool check_range(struct solver *solver, const struct meeting *meeting) {
-    const struct interval range = axis_sizes(solver->spec, meeting->axis);
-    const bool is_low = meeting->size < range.low;
-    if (interval_holds(range, meeting->size)) {
+static bool check_range(struct solver *solver, const struct sized_axis *sized) {
+    const struct interval range = axis_sizes(solver->spec, sized->axis);
+    const bool is_low = sized->size < range.low;
+    if (interval_holds(range, sized->size)) {
         return true;
     }
-    buffer_format(begin_message(solver, meeting), ", but %s is at %s %" PRId64,
-                  axis_has_form(meeting->axis) ? escaped(meeting->axis->text).text
-                                               : "by its hint it",
+    buffer_format(begin_message(solver, sized), ", but %s is at %s %" PRId64,
+                  axis_has_form(sized->axis) ? escaped(sized->axis->text).text : "by its hint it",
                   is_low ? "least" : "most", is_low ? range.low : range.high);
-    send_message(solver, RULE_OUT_OF_RANGE, meeting);
+    send_message(solver, RULE_OUT_OF_RANGE, sized);
     report_help(solver->reporter, "the axis takes %s",
-                range_text(dynshape_axis_range(solver->spec, meeting->axis)).text);
+                range_text(dynshape_axis_range(solver->spec, sized->axis)).text);
     return false;
 }
 
-static void report_between_sizes(struct solver *solver, const struct meeting *meeting,
+static void report_between_sizes(struct solver *solver, const struct sized_axis *sized,
                                  int64_t remainder) {
-    const int64_t step = meeting->axis->form.terms[0].coefficient;
-    const int64_t below = meeting->size - remainder;
+    const int64_t step = sized->axis->form.terms[0].coefficient;
+    const int64_t below = sized->size - remainder;
     int64_t above = 0;
-    struct buffer *message = begin_message(solver, meeting);
+    struct buffer *message = begin_message(solver, sized);
     buffer_format(message, ", but %s goes in steps of %" PRId64 ": ",
-                  escaped(meeting->axis->text).text, step);
+                  escaped(sized->axis->text).text, step);
     if (add_int64(below, step, &above)) {
         buffer_format(message, "the nearest sizes that fit are %" PRId64 " and %" PRId64, below,
                       above);
     } else {
         buffer_format(message, "the nearest size that fits is %" PRId64, below);
     }
-    send_message(solver, RULE_NOT_A_MULTIPLE, meeting);
+    send_message(solver, RULE_NOT_A_MULTIPLE, sized);
     report_help(solver->reporter, "pad or crop the input");
 }
 
 #define SPECIALIZED_REASON "; PyTorch fixes a dynamic size that is 0 or 1 in the example"
 
 /* Once for a root, however many axes use it. `value` is that of the expression `name`. */
-static void warn_if_specialized(struct solver *solver, const struct meeting *meeting,
+static void warn_if_specialized(struct solver *solver, const struct sized_axis *sized,
                                 const char *name, int64_t value) {
-    struct binding *binding = &solver->bindings[meeting->axis->form.terms[0].dim];
+    struct binding *binding = &solver->bindings[sized->axis->form.terms[0].dim];
     if (!solver->is_tracing || value > 1 || value < 0 || binding->is_called_specialized) {
         return;
     }
     binding->is_called_specialized = true;
-    struct buffer *message = begin_message(solver, meeting);
-    if (value != meeting->size) {
+    struct buffer *message = begin_message(solver, sized);
+    if (value != sized->size) {
         buffer_format(message, ", which makes %s = %" PRId64, escaped(name).text, value);
     }
     buffer_string(message, SPECIALIZED_REASON);
-    send_message(solver, RULE_SPECIALIZED_EXAMPLE, meeting);
+    send_message(solver, RULE_SPECIALIZED_EXAMPLE, sized);
     report_help(solver->reporter, "trace with an example in which %s is 2 or more",
                 quote(name).text);
 }
@@ -141,27 +139,27 @@ static void warn_of_small_hints(struct solver *solver) {
                 others ? "each of them" : "this axis");
 }
 
-static void bind(struct solver *solver, const struct meeting *meeting) {
-    const struct affine *form = &meeting->axis->form;
+static void bind(struct solver *solver, const struct sized_axis *sized) {
+    const struct affine *form = &sized->axis->form;
     const size_t dim = form->terms[0].dim;
     const char *root = solver->spec->dims[dim].name;
     struct affine_solution solution;
-    solver->bindings[dim] = (struct binding){meeting->leaf, meeting->index, false};
-    if (!check_range(solver, meeting)) {
+    solver->bindings[dim] = (struct binding){sized->leaf, sized->index, false};
+    if (!check_range(solver, sized)) {
         return;
     }
-    if (!affine_solve(form, meeting->size, &solution)) {
-        buffer_format(begin_message(solver, meeting), ", which would put %s above 2^63-1",
+    if (!affine_solve(form, sized->size, &solution)) {
+        buffer_format(begin_message(solver, sized), ", which would put %s above 2^63-1",
                       escaped(root).text);
-        send_message(solver, RULE_OUT_OF_RANGE, meeting);
+        send_message(solver, RULE_OUT_OF_RANGE, sized);
     } else if (solution.remainder) {
-        report_between_sizes(solver, meeting, solution.remainder);
+        report_between_sizes(solver, sized, solution.remainder);
     } else {
         solver->values[dim] = solution.root;
         if (solution.root <= 1) {
-            warn_if_specialized(solver, meeting, root, solution.root);
+            warn_if_specialized(solver, sized, root, solution.root);
         } else {
-            warn_if_specialized(solver, meeting, meeting->axis->text, meeting->size);
+            warn_if_specialized(solver, sized, sized->axis->text, sized->size);
         }
     }
 }
@@ -180,8 +178,8 @@ static void explain_value(struct solver *solver, const struct affine *form) {
     }
 }
 
-static void compare(struct solver *solver, const struct meeting *meeting) {
-    const struct affine *form = &meeting->axis->form;
+static void compare(struct solver *solver, const struct sized_axis *sized) {
+    const struct affine *form = &sized->axis->form;
     for (size_t i = 0; i < form->count; i++) {
         if (solver->values[form->terms[i].dim] == DYNSHAPE_UNBOUND) {
             return;
@@ -189,36 +187,36 @@ static void compare(struct solver *solver, const struct meeting *meeting) {
     }
     int64_t expected = 0;
     const bool fits = affine_evaluate(form, solver->values, &expected);
-    if (fits && expected == meeting->size) {
+    if (fits && expected == sized->size) {
         if (form->count && form->constant < 0) {
-            warn_if_specialized(solver, meeting, meeting->axis->text, meeting->size);
+            warn_if_specialized(solver, sized, sized->axis->text, sized->size);
         }
         return;
     }
-    struct buffer *message = begin_message(solver, meeting);
+    struct buffer *message = begin_message(solver, sized);
     if (form->count == 0) {
         buffer_format(message, ", but the spec fixes it at %" PRId64, expected);
     } else if (fits) {
-        buffer_format(message, ", but %s is %" PRId64, escaped(meeting->axis->text).text, expected);
+        buffer_format(message, ", but %s is %" PRId64, escaped(sized->axis->text).text, expected);
     } else {
-        buffer_format(message, ", but %s is above 2^63-1", escaped(meeting->axis->text).text);
+        buffer_format(message, ", but %s is above 2^63-1", escaped(sized->axis->text).text);
     }
     explain_value(solver, form);
-    send_message(solver, RULE_SIZE_MISMATCH, meeting);
+    send_message(solver, RULE_SIZE_MISMATCH, sized);
 }
 
-static void meet(struct solver *solver, const struct meeting *meeting) {
-    const dynshape_axis *axis = meeting->axis;
+static void check_axis(struct solver *solver, const struct sized_axis *sized) {
+    const dynshape_axis *axis = sized->axis;
     if (!axis_has_form(axis)) {
-        if (check_range(solver, meeting) && axis_is_open_hint(axis) &&
-            meeting->leaf->kind == DYNSHAPE_NODE_TENSOR && solver->is_tracing &&
-            meeting->size <= 1 && solver->small_hint_count++ == 0) {
-            solver->small_hint = *meeting;
+        if (check_range(solver, sized) && axis_is_open_hint(axis) &&
+            sized->leaf->kind == DYNSHAPE_NODE_TENSOR && solver->is_tracing && sized->size <= 1 &&
+            solver->small_hint_count++ == 0) {
+            solver->small_hint = *sized;
         }
     } else if (axis->form.count == 1 && !solver->bindings[axis->form.terms[0].dim].leaf) {
-        bind(solver, meeting);
+        bind(solver, sized);
     } else {
-        compare(solver, meeting);
+        compare(solver, sized);
     }
 }
 
@@ -249,7 +247,7 @@ static void report_rank(struct solver *solver, const dynshape_node *leaf) {
 }
 
 /* Sums wait for a second pass, since the axes that bind their roots may come after them. */
-static void meet_all(struct solver *solver, bool sums) {
+static void check_axes(struct solver *solver, bool sums) {
     for (size_t slot = 0; slot < solver->spec->slot_count; slot++) {
         const dynshape_node *leaf = solver->spec->slots[slot];
         const struct argument *argument = &solver->arguments[slot];
@@ -262,7 +260,7 @@ static void meet_all(struct solver *solver, bool sums) {
         for (size_t i = 0; argument->is_given && i < leaf->count; i++) {
             const dynshape_axis *axis = &leaf->axes[i];
             if (sums == axis_is_sum(axis)) {
-                meet(solver, &(struct meeting){leaf, i, axis, argument->shape.sizes[i]});
+                check_axis(solver, &(struct sized_axis){leaf, i, axis, argument->shape.sizes[i]});
             }
         }
     }
@@ -282,8 +280,8 @@ void solve_arguments(const dynshape_spec *spec, const struct argument *arguments
         for (size_t i = 0; i < spec->dim_count; i++) {
             solver.values[i] = DYNSHAPE_UNBOUND;
         }
-        meet_all(&solver, false);
-        meet_all(&solver, true);
+        check_axes(&solver, false);
+        check_axes(&solver, true);
         warn_of_small_hints(&solver);
     }
     reporter->out_of_memory |= scratch.failed || solver.text.failed;

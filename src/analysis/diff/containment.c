@@ -104,7 +104,7 @@ static void prove_anchor(const struct prover *prover, struct shared_axis *axis) 
 
 static void prove_equation(const struct prover *prover, struct shared_axis *axis) {
     const struct affine *form = &other_axis(prover, axis)->form;
-    const struct escape escape = {axis, form->count ? ESCAPE_RELATION : ESCAPE_FIXED, 0,
+    const struct escape escape = {axis, form->count ? ESCAPE_RELATION : ESCAPE_CONSTANT, 0,
                                   form->count ? prover->anchors[form->terms[0].dim] : NULL};
     bool found = try_point(prover, differs_from_form, escape) ||
                  try_steps(prover, differs_from_form, escape, own_form(prover, axis));

@@ -16,7 +16,7 @@ enum side { SIDE_OLD, SIDE_NEW };
 enum escape_kind {
     ESCAPE_RANGE,    /* the size is outside the other spec's range */
     ESCAPE_MULTIPLE, /* it falls between the other spec's steps */
-    ESCAPE_FIXED,    /* the other spec fixes another size */
+    ESCAPE_CONSTANT, /* the other spec has another constant size */
     ESCAPE_RELATION  /* the other spec computes another size from other axes */
 };
 

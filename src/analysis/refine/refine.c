@@ -1,4 +1,4 @@
-/* Makes the spec that PyTorch's suggested fixes ask for, and says how it differs. */
+/* Makes the spec that PyTorch's suggestions ask for, and says how it differs. */
 #include "analysis/refine/solve.h"
 #include "spec/builder.h"
 #include "json/source.h"

@@ -100,7 +100,7 @@ static const char *list_of_nulls(struct planner *planner, size_t count) {
 }
 
 /* The JSON of a slot that has no axes to sample, or NULL. */
-static const char *fixed_text(struct planner *planner, const dynshape_node *leaf) {
+static const char *constant_text(struct planner *planner, const dynshape_node *leaf) {
     const dynshape_node *given = planner->given[leaf->slot];
     if (leaf->kind == DYNSHAPE_NODE_NULL) {
         return given ? given_text(planner, given) : "null";
@@ -165,7 +165,7 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
     }
     size_t variable = spec->dim_count;
     for (size_t i = 0; i < spec->slot_count && !planner->scratch.failed; i++) {
-        space->slots[i] = (struct sample_slot){fixed_text(planner, spec->slots[i]), variable};
+        space->slots[i] = (struct sample_slot){constant_text(planner, spec->slots[i]), variable};
         variable += spec->slots[i]->count;
         if (!space->slots[i].text && !planner->arena->failed) {
             plan_axes(planner, spec->slots[i]);
