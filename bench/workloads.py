@@ -1,6 +1,8 @@
 """The files that the benchmarks run on."""
 
 import json
+import random
+import string
 from pathlib import Path
 from typing import Any
 
@@ -60,10 +62,21 @@ def decoder_spec() -> Json:
     }
 
 
+def unrelated_names(count: int) -> list[str]:
+    """In no order, and the same on every run. The digit keeps out reserved words."""
+    generator = random.Random(0)
+    names: dict[str, None] = {}
+    while len(names) < count:
+        letters = generator.choices(string.ascii_lowercase, k=7)
+        letters.insert(generator.randint(1, 7), generator.choice(string.digits))
+        names["".join(letters)] = None
+    return list(names)
+
+
 def scaled_files(folder: Path, count: int) -> None:
     """One input of `count` dims for each command."""
     folder.mkdir()
-    names = [f"d{index:07}" for index in range(count)]
+    names = unrelated_names(count)
     tree = {f"x{name}": [name, 3, f"2*{name}"] for name in names}
     dims = {name: dim(1, 64, f"2*{name}") for name in names}
     write(folder / "spec.json", {"dynamic_shapes": tree, "dims": dims})

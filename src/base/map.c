@@ -2,12 +2,9 @@
  * touches one place at random, which is what counts once a map outgrows the cache. */
 #include "base/map.h"
 
-#include <string.h>
+#include "base/text.h"
 
-enum {
-    FIRST_CAPACITY = 8,
-    PROBE_STEP = 17 /* odd, to reach every slot; longer than the run of a name's ten siblings */
-};
+enum { FIRST_CAPACITY = 8 };
 
 struct map_pair {
     const char *key;
@@ -23,32 +20,22 @@ static size_t pairs_for(size_t capacity) {
     return capacity / 4 * 3;
 }
 
-/* The names of a large document are numbered. The last byte is only added, so that s10 to s19 lie
- * side by side and share a cache miss. */
 static uint32_t hash_of(const struct map *map, const char *key, size_t length) {
     uint64_t state = map->seed;
-    for (size_t i = 0; i + 1 < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         state = (state ^ (unsigned char)key[i]) * UINT64_C(0x9E3779B97F4A7C15);
         state ^= state >> 32;
     }
-    return (uint32_t)state + (length ? (unsigned char)key[length - 1] : 0U);
-}
-
-static bool is_key(const char *stored, const char *key, size_t length) {
-    size_t same = 0;
-    while (same < length && stored[same] == key[same]) {
-        same++;
-    }
-    return same == length && stored[length] == '\0';
+    return (uint32_t)state;
 }
 
 /* The key's slot, or the empty one where it belongs. A NULL key matches nothing. */
 static struct map_slot *probe(const struct map *map, uint32_t hash, const char *key,
                               size_t length) {
-    for (size_t index = hash;; index += PROBE_STEP) {
+    for (size_t index = hash;; index++) {
         struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
-        if (!slot->pair ||
-            (key && slot->hash == hash && is_key(map->pairs[slot->pair - 1].key, key, length))) {
+        if (!slot->pair || (key && slot->hash == hash &&
+                            span_equals(key, length, map->pairs[slot->pair - 1].key))) {
             return slot;
         }
     }

@@ -1,4 +1,4 @@
-/* The hash map, on keys that it keeps side by side: those that differ in the last byte alone. */
+/* The hash map, on keys that are easy to confuse: they differ in length or in one byte. */
 #include "base/map.h"
 #include "support/prng.h"
 #include "support/unit.h"
