@@ -1,3 +1,5 @@
+#define _GNU_SOURCE /* for memmem */
+
 #include "base/text.h"
 
 #include "base/checked.h"
@@ -9,15 +11,7 @@ bool ends_with(const char *text, const char *suffix) {
 }
 
 const char *find_word(const char *text, size_t length, const char *word) {
-    const size_t word_length = strlen(word);
-    for (size_t start = 0; length - start >= word_length; start++) {
-        const char *first = memchr(text + start, word[0], length - start - word_length + 1);
-        if (!first || memcmp(first, word, word_length) == 0) {
-            return first;
-        }
-        start = (size_t)(first - text);
-    }
-    return NULL;
+    return memmem(text, length, word, strlen(word));
 }
 
 bool take_integer(const char **cursor, int64_t *value) {

@@ -1,5 +1,6 @@
 #include "base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct code_point utf8_decode(const char *text, size_t available) {
@@ -57,19 +58,14 @@ void utf8_append(struct buffer *buffer, uint32_t value) {
     buffer_append(buffer, bytes, length);
 }
 
+static int compare_to_range(const void *value, const void *range) {
+    const uint32_t point = *(const uint32_t *)value;
+    const struct code_point_range *ends = range;
+    return (point > ends->last) - (point < ends->first);
+}
+
 bool code_point_in(uint32_t value, const struct code_point_range *ranges, size_t count) {
-    while (count) {
-        const struct code_point_range *middle = &ranges[count / 2];
-        if (value < middle->first) {
-            count /= 2;
-        } else if (value > middle->last) {
-            ranges = middle + 1;
-            count -= count / 2 + 1;
-        } else {
-            return true;
-        }
-    }
-    return false;
+    return bsearch(&value, ranges, count, sizeof *ranges, compare_to_range) != NULL;
 }
 
 bool code_point_is_unprintable(uint32_t value) {

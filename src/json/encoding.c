@@ -1,8 +1,10 @@
 #include "json/encoding.h"
 
-#include "base/utf8.h"
-
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
+
+enum { UTF16_UNIT_BYTES = 2, LONGEST_UTF8_CHARACTER = 4 };
 
 struct detected_encoding detect_encoding(const char *bytes, size_t length) {
     static const struct {
@@ -29,10 +31,27 @@ struct detected_encoding detect_encoding(const char *bytes, size_t length) {
     return (struct detected_encoding){ENCODING_UTF8, 0};
 }
 
-static uint32_t unit_at(enum encoding encoding, const char *bytes) {
-    const uint32_t first = (unsigned char)bytes[0];
-    const uint32_t second = (unsigned char)bytes[1];
-    return encoding == ENCODING_UTF16_LE ? second << 8 | first : first << 8 | second;
+static size_t convert_utf16(iconv_t converter, const char *bytes, size_t length, bool is_last,
+                            struct buffer *out) {
+    char *input = (char *)bytes; /* iconv only reads it */
+    size_t left = length;
+    while (left && buffer_reserve(out, left + LONGEST_UTF8_CHARACTER)) {
+        char *end = out->bytes + out->length;
+        size_t room = out->capacity - out->length - 1;
+        const int error = iconv(converter, &input, &left, &end, &room) == (size_t)-1 ? errno : 0;
+        *end = '\0';
+        out->length = (size_t)(end - out->bytes);
+        if (error == EINVAL && !is_last) {
+            return length - left;
+        }
+        if (error && error != E2BIG) {
+            const size_t faulty = left < UTF16_UNIT_BYTES ? left : UTF16_UNIT_BYTES;
+            buffer_char(out, '\xFF');
+            input += faulty;
+            left -= faulty;
+        }
+    }
+    return length;
 }
 
 size_t transcode(enum encoding encoding, const char *bytes, size_t length, bool is_last,
@@ -41,28 +60,14 @@ size_t transcode(enum encoding encoding, const char *bytes, size_t length, bool 
         buffer_append(out, bytes, length);
         return length;
     }
-    size_t used = 0;
-    while (length - used >= 2) {
-        const uint32_t unit = unit_at(encoding, bytes + used);
-        const bool has_next = length - used >= 4;
-        if (is_high_surrogate(unit) && !has_next && !is_last) {
-            return used;
-        }
-        const uint32_t next = has_next ? unit_at(encoding, bytes + used + 2) : 0;
-        used += 2;
-        if (is_high_surrogate(unit) && is_low_surrogate(next)) {
-            utf8_append(out, 0x10000 + ((unit - 0xD800) << 10) + (next - 0xDC00));
-            used += 2;
-        } else if (is_high_surrogate(unit) || is_low_surrogate(unit)) {
-            buffer_char(out, '\xFF');
-        } else {
-            utf8_append(out, unit);
-        }
-    }
-    if (is_last && used < length) {
-        buffer_char(out, '\xFF');
+    iconv_t converter =
+        iconv_open("UTF-8", encoding == ENCODING_UTF16_LE ? "UTF-16LE" : "UTF-16BE");
+    if ((intptr_t)converter == -1) {
+        out->failed = true;
         return length;
     }
+    const size_t used = convert_utf16(converter, bytes, length, is_last, out);
+    iconv_close(converter);
     return used;
 }
 

@@ -80,8 +80,9 @@ static bool is_first_visit(struct walker *walker, const struct stat *folder) {
     return key && !map_add(&walker->seen_folders, walker->arena, key, key);
 }
 
-static int compare_entries(const void *a, const void *b) {
-    return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+/* By code point, where alphasort would follow the locale. */
+static int compare_names(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
 }
 
 static struct entry make_entry(struct arena *arena, const char *folder,
@@ -96,30 +97,6 @@ static struct entry make_entry(struct arena *arena, const char *folder,
     }
     stpcpy(stpcpy(stpcpy(path, prefix), slash), found->d_name);
     return (struct entry){path, path + name_start, found->d_type == DT_REG};
-}
-
-/* Returns 0 or an errno. */
-static int read_entries(struct arena *arena, const char *folder, struct entry **entries,
-                        size_t *count) {
-    DIR *stream = opendir(folder);
-    if (!stream) {
-        return errno;
-    }
-    const struct dirent *found = NULL;
-    while (errno = 0, !arena->failed && (found = readdir(stream))) {
-        const struct entry entry = make_entry(arena, folder, found);
-        struct entry *grown = arena_grow(arena, *entries, *count, sizeof entry);
-        if (grown && entry.path) {
-            grown[(*count)++] = entry;
-            *entries = grown;
-        }
-    }
-    const int error = errno;
-    closedir(stream);
-    if (*count) {
-        qsort(*entries, *count, sizeof **entries, compare_entries);
-    }
-    return error;
 }
 
 static void walk_folder(struct walker *walker, const char *folder, const struct stat *status);
@@ -139,16 +116,22 @@ static void visit(struct walker *walker, const struct entry *entry) {
 }
 
 static void walk_folder(struct walker *walker, const char *folder, const struct stat *status) {
-    struct entry *entries = NULL;
-    size_t count = 0;
-    const int error =
-        is_first_visit(walker, status) ? read_entries(walker->arena, folder, &entries, &count) : 0;
-    if (error) {
-        add_file(walker, (struct listed_file){folder, false, error});
+    if (!is_first_visit(walker, status)) {
+        return;
     }
-    for (size_t i = 0; i < count; i++) {
-        visit(walker, &entries[i]);
+    struct dirent **found = NULL;
+    const int count = scandir(folder, &found, NULL, compare_names);
+    if (count < 0) {
+        add_file(walker, (struct listed_file){folder, false, errno});
     }
+    for (int i = 0; i < count; i++) {
+        const struct entry entry = make_entry(walker->arena, folder, found[i]);
+        free(found[i]);
+        if (entry.path) {
+            visit(walker, &entry);
+        }
+    }
+    free(found);
 }
 
 bool list_files(const struct arguments *arguments, struct arena *arena, struct file_list *list) {
