@@ -46,8 +46,8 @@ void point_to_index(struct reporter *reporter, size_t index) {
 }
 
 /* Faults come in runs of one kind, so text that repeats the previous finding's is shared. */
-static const char *keep(struct reporter *reporter, const char *text, size_t length,
-                        const char *previous) {
+static const char *copy_or_share(struct reporter *reporter, const char *text, size_t length,
+                                 const char *previous) {
     if (previous && span_equals(text, length, previous)) {
         return previous;
     }
@@ -57,12 +57,12 @@ static const char *keep(struct reporter *reporter, const char *text, size_t leng
 }
 
 PRINTF_LIKE(3, 0)
-static const char *keep_formatted(struct reporter *reporter, const char *previous,
-                                  const char *format, va_list arguments) {
+static const char *format_or_share(struct reporter *reporter, const char *previous,
+                                   const char *format, va_list arguments) {
     buffer_truncate(&reporter->text, 0);
     buffer_vformat(&reporter->text, format, arguments);
     reporter->out_of_memory |= reporter->text.failed;
-    return keep(reporter, buffer_text(&reporter->text), reporter->text.length, previous);
+    return copy_or_share(reporter, buffer_text(&reporter->text), reporter->text.length, previous);
 }
 
 static bool append(struct reporter *reporter, struct finding ***items, size_t *count,
@@ -104,12 +104,13 @@ void report(struct reporter *reporter, enum rule rule, struct place place, const
     finding->place = place;
     finding->sequence = reporter->pending_count;
     finding->view.rule = dynshape_rule_get(rule);
-    finding->view.file = keep(reporter, file, strlen(file), previous->file);
-    finding->view.pointer = keep(reporter, reporter->pointer, pointer_length, previous->pointer);
+    finding->view.file = copy_or_share(reporter, file, strlen(file), previous->file);
+    finding->view.pointer =
+        copy_or_share(reporter, reporter->pointer, pointer_length, previous->pointer);
 
     va_list arguments;
     va_start(arguments, format);
-    finding->view.message = keep_formatted(reporter, previous->message, format, arguments);
+    finding->view.message = format_or_share(reporter, previous->message, format, arguments);
     va_end(arguments);
 
     if (!reporter->out_of_memory &&
@@ -124,7 +125,7 @@ void report_help(struct reporter *reporter, const char *format, ...) {
         va_list arguments;
         va_start(arguments, format);
         const char *previous = view_before(reporter, finding->sequence)->help;
-        finding->view.help = keep_formatted(reporter, previous, format, arguments);
+        finding->view.help = format_or_share(reporter, previous, format, arguments);
         va_end(arguments);
     }
 }
@@ -142,7 +143,7 @@ void report_edit_with(struct reporter *reporter, enum edit_kind kind, origin_t t
         report_edit(reporter, kind, target);
         va_list arguments;
         va_start(arguments, format);
-        reporter->latest->edit.json = keep_formatted(reporter, NULL, format, arguments);
+        reporter->latest->edit.json = format_or_share(reporter, NULL, format, arguments);
         va_end(arguments);
     }
 }

@@ -4,7 +4,7 @@
 
 enum { LONGEST_WORD = 40, MOST_EDITS = 3, SHORTEST_PREFIX = 3 };
 
-static size_t least(size_t a, size_t b) {
+static size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
@@ -20,9 +20,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
             const size_t replaced = above[j - 1] + (lower_case(a[i - 1]) != lower_case(b[j - 1]));
-            row[j] = least(replaced, least(above[j], row[j - 1]) + 1);
+            row[j] = min_size(replaced, min_size(above[j], row[j - 1]) + 1);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                row[j] = least(row[j], rows[(i - 2) % 3][j - 2] + 1);
+                row[j] = min_size(row[j], rows[(i - 2) % 3][j - 2] + 1);
             }
         }
     }
@@ -38,9 +38,9 @@ bool suggest_consider(struct suggestion *suggestion, const char *candidate) {
     if (length > LONGEST_WORD || suggestion->length > LONGEST_WORD) {
         return false;
     }
-    const size_t shorter = least(length, suggestion->length);
+    const size_t shorter = min_size(length, suggestion->length);
     const size_t longer = length + suggestion->length - shorter;
-    const size_t allowed = least(longer / 3, MOST_EDITS);
+    const size_t allowed = min_size(longer / 3, MOST_EDITS);
 
     size_t distance = SIZE_MAX;
     if (longer - shorter <= allowed) {

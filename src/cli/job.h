@@ -3,7 +3,7 @@
 #define CLI_JOB_H
 
 #include "cli/io/guard.h"
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 
 #include <dynshape/dynshape.h>
 

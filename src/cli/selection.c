@@ -3,7 +3,7 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "cli/io/output.h"
+#include "cli/io/messages.h"
 
 const char *nearest_rule(const char *word) {
     struct suggestion suggestion = suggest_for(word, strlen(word));

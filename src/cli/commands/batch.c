@@ -41,7 +41,7 @@ static bool has_keys_of_spec(const json_value *document) {
     return json_get(document, SPEC_KEY) != NULL;
 }
 
-static bool holds(const struct buffer *text, const char *word) {
+static bool has_word(const struct buffer *text, const char *word) {
     return find_word(buffer_text(text), text->length, word) != NULL;
 }
 
@@ -51,7 +51,7 @@ static bool is_meant_as_spec(const struct buffer *text, int *error) {
     reporter_start(&reporter, NULL, (struct source){NULL, text->bytes, text->length});
     json_value *document =
         text->length <= DYNSHAPE_MAX_DOCUMENT_BYTES ? json_parse(&reporter, DEEPEST_NESTING) : NULL;
-    const bool is_meant = document ? has_keys_of_spec(document) : holds(text, SPEC_KEY);
+    const bool is_meant = document ? has_keys_of_spec(document) : has_word(text, SPEC_KEY);
     json_free(document);
     *error = reporter_finish(&reporter) == DYNSHAPE_NO_MEMORY ? ENOMEM : 0;
     return is_meant;
@@ -67,7 +67,7 @@ static void load(const struct job *job, const struct listed_file *listed, struct
     const struct buffer *text = document_text(&file->document);
     attempt->error = text->failed ? ENOMEM : 0;
     const bool is_named = listed->is_named && !job_has(job, &only_specs_option);
-    if (!is_named && !holds(text, SPEC_KEY) && !holds(text, "\"dims\"")) {
+    if (!is_named && !has_word(text, SPEC_KEY) && !has_word(text, "\"dims\"")) {
         return;
     }
     dynshape_status status = job_new_findings(job, &file->findings);

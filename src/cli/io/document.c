@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/io/output.h"
+#include "cli/io/messages.h"
 #include "json/encoding.h"
 
 #include <errno.h>

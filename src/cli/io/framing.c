@@ -29,7 +29,7 @@ static bool is_among(char byte, const char *bytes) {
 }
 
 /* A string ends with its line. */
-static struct line describe(const char *text, size_t length) {
+static struct line survey_line(const char *text, size_t length) {
     const size_t indent = strspn(text, " \t");
     struct line line = {.is_blank = indent >= length,
                         .is_indented = indent > 0,
@@ -78,7 +78,7 @@ static void read_ahead(struct framer *framer, size_t line_start) {
 }
 
 /* Adds the next line to the extent. Returns false if there is none. */
-static bool extend(struct framer *framer, struct extent *extent, struct line *line) {
+static bool take_line(struct framer *framer, struct extent *extent, struct line *line) {
     const struct buffer *held = &framer->held;
     const size_t at = framer->start + extent->length;
     if (extent->length > DYNSHAPE_MAX_DOCUMENT_BYTES) {
@@ -93,7 +93,7 @@ static bool extend(struct framer *framer, struct extent *extent, struct line *li
         end = held->bytes + held->length - (held->bytes[held->length - 1] == '\n');
     }
     const size_t length = (size_t)(end - held->bytes) - at;
-    *line = describe(held->bytes + at, length);
+    *line = survey_line(held->bytes + at, length);
     extent->length += length + 1;
     extent->lines++;
     extent->depth += line->depth_change;
@@ -111,10 +111,10 @@ static bool may_follow(char last, char next) {
 /* Takes lines for as long as each can continue the last, and returns whether they close all
  * brackets. Valid JSON always does. In a log this stops at the second of two whole lines, since
  * no comma stands between them. */
-static bool extend_sound(struct framer *framer, struct extent *extent, struct line last) {
+static bool take_sound_lines(struct framer *framer, struct extent *extent, struct line last) {
     struct line line;
     while (extent->depth > 0 && extent->depth <= DEEPEST_NESTING && !last.ends_in_string &&
-           extend(framer, extent, &line)) {
+           take_line(framer, extent, &line)) {
         if (!line.is_blank && !may_follow(last.last, line.first)) {
             return false;
         }
@@ -125,10 +125,11 @@ static bool extend_sound(struct framer *framer, struct extent *extent, struct li
 
 /* A faulty document runs until its brackets close. A log whose first line was cut short looks the
  * same, until a line turns out to be a whole document of the same kind. */
-static void extend_faulty(struct framer *framer, struct extent *extent, const struct line *first) {
+static void take_faulty_lines(struct framer *framer, struct extent *extent,
+                              const struct line *first) {
     struct extent longer = *extent;
     struct line line;
-    while (longer.depth > 0 && extend(framer, &longer, &line) &&
+    while (longer.depth > 0 && take_line(framer, &longer, &line) &&
            (first->only_opens || first->is_indented || line.first != first->first ||
             !is_whole_document(&line))) {
         *extent = longer;
@@ -189,7 +190,7 @@ bool next_document(struct framer *framer, struct document *document) {
     do {
         pass_over(framer, extent);
         extent = (struct extent){0};
-        if (!extend(framer, &extent, &first)) {
+        if (!take_line(framer, &extent, &first)) {
             return false;
         }
     } while (first.is_blank && !is_too_long(extent));
@@ -202,10 +203,10 @@ bool next_document(struct framer *framer, struct document *document) {
     }
     framer->is_log = framer->is_log || is_whole_document(&first);
     struct extent sound = extent;
-    if (extend_sound(framer, &sound, first)) {
+    if (take_sound_lines(framer, &sound, first)) {
         extent = sound;
     } else if (!framer->is_log) {
-        extend_faulty(framer, &extent, &first);
+        take_faulty_lines(framer, &extent, &first);
     }
     /* Lines that fill the limit exactly and leave a bracket open pass it with their last LF. */
     extent.length +=

@@ -2,7 +2,7 @@
 #ifndef CLI_IO_OUTPUT_H
 #define CLI_IO_OUTPUT_H
 
-#include "cli/command.h"
+#include "cli/io/messages.h"
 
 /* Append to `text`, and end with output_commit or output_discard. */
 struct output {
@@ -32,17 +32,5 @@ void output_discard(struct output *output);
 
 /* Keeps the mode, the group, and the owner as far as the system allows. */
 enum exit_code replace_file(const char *path, const char *text);
-
-/* Appends text for a terminal: all of it, with what is unprintable escaped. */
-void write_printable(struct buffer *out, const char *text);
-
-/* The same, but `escape` writes the ASCII characters that are in `reserved`. */
-typedef void byte_escaper(struct buffer *out, char byte);
-void write_escaped(struct buffer *out, const char *text, const char *reserved,
-                   byte_escaper *escape);
-
-/* These print one line on standard error, and return EXIT_TROUBLE. */
-PRINTF_LIKE(1, 2) enum exit_code complain(const char *format, ...);
-enum exit_code out_of_memory(void);
 
 #endif

@@ -1,5 +1,5 @@
 /* A line a finding, as compilers write them and editors read them. */
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 
 static void write_finding(struct printer *printer, const struct shown_finding *shown) {
     struct buffer *out = &printer->output->text;

@@ -1,6 +1,6 @@
 /* For people: the source line, a caret under the token, and help. */
 #include "base/utf8.h"
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 #include "cli/reports/width.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* GitHub Actions workflow commands, which become annotations. */
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 
 /* The runner decodes only its reserved characters, so no others are written this way. */
 static void write_percent(struct buffer *out, char byte) {

@@ -1,5 +1,5 @@
 /* For programs: one array, a finding to a line. */
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 #include "json/write.h"
 
 static void write_member(struct buffer *out, const char *key, const char *value) {

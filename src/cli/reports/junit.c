@@ -1,5 +1,5 @@
 /* JUnit XML: a suite for each file, and a test case for each finding or clean file. */
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 
 static void write_reference(struct buffer *out, char byte) {
     buffer_format(out, "&#%d;", byte);

@@ -2,17 +2,6 @@
 
 #include "base/text.h"
 
-const struct format *format_named(const char *name) {
-    static const struct format *const formats[] = {&concise_format, &json_format, &sarif_format,
-                                                   &github_format, &junit_format};
-    for (size_t i = 0; name && i < COUNT_OF(formats); i++) {
-        if (equals(formats[i]->name, name)) {
-            return formats[i];
-        }
-    }
-    return &full_format;
-}
-
 void print_finding(struct printer *printer, const struct shown_finding *shown) {
     const dynshape_finding *finding = shown->finding;
     printer->format->finding(printer, shown);

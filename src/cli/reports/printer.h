@@ -46,12 +46,6 @@ struct format {
     void (*end)(struct printer *printer);
 };
 
-extern const struct format full_format, concise_format, json_format, sarif_format, github_format,
-    junit_format;
-
-/* NULL names the default. */
-const struct format *format_named(const char *name);
-
 /* Prints it and counts it. */
 void print_finding(struct printer *printer, const struct shown_finding *shown);
 

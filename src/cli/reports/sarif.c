@@ -1,6 +1,6 @@
 /* SARIF 2.1.0, for code scanning services. */
 #include "base/text.h"
-#include "cli/reports/printer.h"
+#include "cli/reports/formats.h"
 #include "json/write.h"
 
 #include <stdio.h>

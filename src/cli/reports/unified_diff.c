@@ -44,7 +44,7 @@ static bool in_step(const struct lines *old, size_t i, const struct lines *new, 
            memcmp(old->starts[i], new->starts[j], length_of(old, i)) == 0;
 }
 
-static size_t least(size_t a, size_t b) {
+static size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
@@ -61,8 +61,8 @@ static struct change next_change(const struct lines *old, size_t i, const struct
             }
         }
     }
-    return (struct change){i, least(i + SEARCH_LINES, old->count), j,
-                           least(j + SEARCH_LINES, new->count)};
+    return (struct change){i, min_size(i + SEARCH_LINES, old->count), j,
+                           min_size(j + SEARCH_LINES, new->count)};
 }
 
 static bool is_empty(struct change change) {
@@ -84,7 +84,7 @@ static void write_lines(struct buffer *out, char mark, const struct lines *lines
 static struct change write_hunk(struct buffer *out, const struct lines *old,
                                 const struct lines *new, struct change change) {
     const struct change first = change;
-    const size_t before = least(CONTEXT_LINES, first.old);
+    const size_t before = min_size(CONTEXT_LINES, first.old);
     struct buffer body = {0};
     struct change last = change;
     for (size_t written = first.old - before;
@@ -96,7 +96,7 @@ static struct change write_hunk(struct buffer *out, const struct lines *old,
         written = change.old_end;
         last = change;
     }
-    const size_t after = least(CONTEXT_LINES, old->count - last.old_end);
+    const size_t after = min_size(CONTEXT_LINES, old->count - last.old_end);
     write_lines(&body, ' ', old, last.old_end, last.old_end + after);
     buffer_format(out, "@@ -%zu,%zu +%zu,%zu @@\n%s", first.old - before + 1,
                   last.old_end - first.old + before + after, first.new - before + 1,
