@@ -2,6 +2,7 @@
 #ifndef SERDE_FOREIGN_H
 #define SERDE_FOREIGN_H
 
+#include "json/foreign_file.h"
 #include "json/value.h"
 
 #define PADDLE_MESSAGE "this is a Paddle config: its \"dynamic_shapes\" are min, opt and max shapes"
@@ -19,18 +20,5 @@ struct foreign_config find_foreign_config(const json_value *document);
 
 /* Completes "this is ...", for an object that has no key of a spec. */
 const char *describe_non_spec(const json_value *document);
-
-struct foreign_file {
-    const char *what; /* completes "this is ..." */
-    const char *help; /* for someone who gave it in place of a JSON document */
-};
-
-/* These say what a file is, or return NULL if it may be meant as JSON. The first needs only the
- * file's first bytes, and takes them as they are; the second takes terminated UTF-8. */
-const struct foreign_file *identify_binary(const char *bytes, size_t length);
-const struct foreign_file *identify_text(const char *text, size_t length);
-
-/* What identify_binary returns for a format that it does not know. */
-extern const struct foreign_file unknown_binary;
 
 #endif

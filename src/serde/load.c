@@ -1,9 +1,9 @@
 #include "serde/load.h"
 
 #include "base/file.h"
-#include "serde/foreign.h"
 #include "serde/read_spec.h"
 #include "serde/read_tree.h"
+#include "json/foreign_file.h"
 
 #include <errno.h>
 #include <inttypes.h>

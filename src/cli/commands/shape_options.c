@@ -2,7 +2,6 @@
 
 #include "base/quote.h"
 #include "base/text.h"
-#include "spec/tree.h"
 #include "json/write.h"
 
 #include <stdio.h>
@@ -191,15 +190,24 @@ static const struct gap *gap_under(const struct given_shapes *given,
 static void print_gaps(struct printer *printer, struct shown_finding shown,
                        const dynshape_node *first, size_t count) {
     char message[2 * QUOTE_BYTES];
-    char help[2 * QUOTE_BYTES];
+    char help[QUOTE_BYTES] = "the spec has an integer there";
     char others[QUOTE_BYTES / 2] = "";
+    char *path = NULL;
+    if (dynshape_node_path(first, &path) != DYNSHAPE_OK) {
+        printer->output->text.failed = true;
+        return;
+    }
     if (count > 1) {
         (void)snprintf(others, sizeof others, ", nor for %zu more input%s", count - 1,
                        plural(count - 1));
     }
-    (void)snprintf(message, sizeof message, "no --shape is given for \"%s\"%s",
-                   node_path(first).text, others);
-    (void)snprintf(help, sizeof help, "the spec has %s there", node_description(first).text);
+    (void)snprintf(message, sizeof message, "no --shape is given for \"%s\"%s", escaped(path).text,
+                   others);
+    dynshape_free(path);
+    if (dynshape_node_kind_of(first) == DYNSHAPE_NODE_TENSOR) {
+        (void)snprintf(help, sizeof help, "the spec has a tensor of rank %zu there",
+                       dynshape_node_axis_count(first));
+    }
     dynshape_finding reworded = *shown.finding;
     reworded.message = message;
     reworded.help = help;

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "serde/foreign.h"
+#include "json/foreign_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

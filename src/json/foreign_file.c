@@ -1,7 +1,8 @@
-/* Tells by its content what a file is that is not JSON. */
+#include "json/foreign_file.h"
+
 #include "base/text.h"
-#include "serde/foreign.h"
 #include "json/encoding.h"
+#include "json/source.h"
 
 enum { HEAD_BYTES = 1024, ZIP_NAME_OFFSET = 30, ZIP_NAME_BYTES = 128 };
 
