@@ -1,11 +1,16 @@
 #include "cli/io/framing.h"
 
+#include "json/foreign_file.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
 /* Deeper than any inputs may nest. It bounds how often a line of a log is looked at. */
 enum { DEEPEST_NESTING = 256 };
+
+/* How far to look for JSON in a stream that begins with other text. */
+enum { SEARCHED_BYTES = 1 << 20 };
 
 struct line {
     int64_t depth_change; /* how many more brackets it opens than it closes */
@@ -136,6 +141,31 @@ static void take_faulty_lines(struct framer *framer, struct extent *extent,
     }
 }
 
+/* Of the held line at `offset` from `start`. "[rank0]: ..." and "[INFO] ..." do not. */
+static bool may_begin_document(const struct framer *framer, size_t offset) {
+    const char *text = framer->held.bytes + framer->start + offset;
+    text += strspn(text, " \t");
+    return *text == '{' ||
+           (*text == '[' && is_among(text[1 + strspn(text + 1, " \t")], "[]{\"-0123456789ntf\n") &&
+            !identify_text(text, strcspn(text, "\n")));
+}
+
+/* Another kind of text is one mistake, and not one for each line. Takes all of it, or enough to
+ * name it by, unless a document follows: then it was a bad line of a log. */
+static bool take_foreign_text(struct framer *framer, struct extent *extent) {
+    struct extent longer = *extent;
+    struct line line;
+    for (struct extent before = longer;
+         longer.length < SEARCHED_BYTES && take_line(framer, &longer, &line); before = longer) {
+        if (is_too_long(longer) || ((before.depth <= 0 || is_whole_document(&line)) &&
+                                    may_begin_document(framer, before.length))) {
+            return false;
+        }
+    }
+    *extent = longer;
+    return true;
+}
+
 /* The line that passed the limit may never end, unless it is in a file or in a log. */
 static bool recover_from_cut(struct framer *framer) {
     struct stat status;
@@ -193,13 +223,22 @@ bool next_document(struct framer *framer, struct document *document) {
         if (!take_line(framer, &extent, &first)) {
             return false;
         }
-    } while (first.is_blank && !is_too_long(extent));
+    } while (!is_too_long(extent) &&
+             (first.is_blank || (framer->is_in_foreign_text && !may_begin_document(framer, 0))));
 
     /* A model or an archive is one mistake, and not one for each LF among its bytes. */
     if (framer->lines.head.length) {
         buffer_append(&document->bytes, framer->lines.head.bytes, framer->lines.head.length);
         framer->lines.error = document->bytes.failed ? ENOMEM : 0;
         return !framer->lines.error;
+    }
+    framer->is_in_foreign_text = !framer->has_begun && !is_too_long(extent) &&
+                                 !may_begin_document(framer, 0) &&
+                                 take_foreign_text(framer, &extent);
+    framer->has_begun = true;
+    if (framer->is_in_foreign_text) {
+        hand_out(framer, extent, document);
+        return !framer->lines.error && !framer->verdicts->error;
     }
     framer->is_log = framer->is_log || is_whole_document(&first);
     struct extent sound = extent;

@@ -12,6 +12,8 @@ struct framer {
     struct buffer held; /* lines that were read ahead; each ends in LF unless it passed the limit */
     size_t start;       /* in `held`, of the first line that is not handed out yet */
     size_t lines_before;
+    bool has_begun;
+    bool is_in_foreign_text; /* it has been named, so its other lines are passed over */
     bool is_log; /* a whole document has stood on one line, so a faulty one ends with its line */
     bool is_cut; /* the latest document passed the size limit in mid-line */
 };
