@@ -26,7 +26,6 @@ void dynshape_findings_clear(dynshape_findings *findings) {
 }
 
 /* An empty prefix names nothing, so that an unset setting cannot hide every warning. */
-/* Makes `change` for each warning whose name begins with `prefix`. There must be one. */
 static dynshape_status change_ignored(dynshape_findings *findings, const char *prefix,
                                       void (*change)(rule_set *, enum rule)) {
     dynshape_status status = DYNSHAPE_MISUSE;

@@ -1,7 +1,7 @@
 #include "support/random_spec.h"
 
+#include "base/buffer.h"
 #include "support/prng.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 #include <inttypes.h>
@@ -41,7 +41,7 @@ struct generator {
     struct random_spec_options options;
     struct prng meaning;
     struct prng spelling;
-    struct strbuf out;
+    struct buffer out;
     struct root roots[MAX_ROOTS];
     size_t root_count;
     bool has_sum; /* of the first two roots */
@@ -58,45 +58,45 @@ static const char *spell(struct generator *generator, const struct name *name) {
 
 static void put(struct generator *generator, const char *token) {
     static const char *const spaces[] = {"", "", " ", "\n", "\t", "\r\n  "};
-    strbuf_printf(&generator->out, "%s%s", token,
+    buffer_format(&generator->out, "%s%s", token,
                   spaces[pick_spelling(generator, LENGTH_OF(spaces))]);
 }
 
 static void put_key(struct generator *generator, const char *key) {
-    strbuf_printf(&generator->out, "\"%s", key);
+    buffer_format(&generator->out, "\"%s", key);
     put(generator, "\"");
     put(generator, ":");
 }
 
 static void put_integer(struct generator *generator, int64_t value) {
-    strbuf_printf(&generator->out, "%" PRId64, value);
+    buffer_format(&generator->out, "%" PRId64, value);
 }
 
 static void put_derived(struct generator *generator, const struct root *root, struct derived form) {
-    struct strbuf *out = &generator->out;
+    struct buffer *out = &generator->out;
     const char *name = spell(generator, root->name);
     switch (pick_spelling(generator, 4)) {
     case 1:
-        strbuf_printf(out, "\"%" PRId64 "+%s * %" PRId64 "\"", form.b, name, form.a);
+        buffer_format(out, "\"%" PRId64 "+%s * %" PRId64 "\"", form.b, name, form.a);
         break;
     case 2:
-        strbuf_printf(out, "\"%" PRId64 "*(%s + 1) - (%" PRId64 ")\"", form.a, name,
+        buffer_format(out, "\"%" PRId64 "*(%s + 1) - (%" PRId64 ")\"", form.a, name,
                       form.a - form.b);
         break;
     case 3:
-        strbuf_printf(out, "\"-(%s - %" PRId64 ") + %" PRId64 "*%s\"", name, form.b, form.a + 1,
+        buffer_format(out, "\"-(%s - %" PRId64 ") + %" PRId64 "*%s\"", name, form.b, form.a + 1,
                       name);
         break;
     default:
-        strbuf_printf(out, "\"");
+        buffer_string(out, "\"");
         if (form.a != 1) {
-            strbuf_printf(out, "%" PRId64 "*", form.a);
+            buffer_format(out, "%" PRId64 "*", form.a);
         }
-        strbuf_printf(out, "%s", name);
+        buffer_format(out, "%s", name);
         if (form.b) {
-            strbuf_printf(out, " %c %" PRId64, form.b < 0 ? '-' : '+', imaxabs(form.b));
+            buffer_format(out, " %c %" PRId64, form.b < 0 ? '-' : '+', imaxabs(form.b));
         }
-        strbuf_printf(out, "\"");
+        buffer_string(out, "\"");
     }
 }
 
@@ -109,10 +109,10 @@ static void put_sum(struct generator *generator) {
     const char *second = spell(generator, generator->roots[1].name);
     const struct derived sum = generator->sum;
     if (pick_spelling(generator, 2)) {
-        strbuf_printf(&generator->out, "\"%" PRId64 "+(%s+%s*%" PRId64 ")\"", sum.b, second, first,
+        buffer_format(&generator->out, "\"%" PRId64 "+(%s+%s*%" PRId64 ")\"", sum.b, second, first,
                       sum.a);
     } else {
-        strbuf_printf(&generator->out, "\"%" PRId64 "*%s + %s + %" PRId64 "\"", sum.a, first,
+        buffer_format(&generator->out, "\"%" PRId64 "*%s + %s + %" PRId64 "\"", sum.a, first,
                       second, sum.b);
     }
 }
@@ -125,7 +125,7 @@ static void put_hint(struct generator *generator) {
                                         {"DYNAMIC(max=6)", "DYNAMIC( max=6 )"},
                                         {"DYNAMIC(min=3, max=7)", "DYNAMIC(max=7,min=3)"}};
     const struct name *hint = &hints[prng_below(&generator->meaning, LENGTH_OF(hints))];
-    strbuf_printf(&generator->out, "\"_DimHint.%s\"", spell(generator, hint));
+    buffer_format(&generator->out, "\"_DimHint.%s\"", spell(generator, hint));
 }
 
 static void put_axis(struct generator *generator) {

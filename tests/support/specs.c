@@ -1,6 +1,6 @@
 #include "support/specs.h"
 
-#include "support/strbuf.h"
+#include "base/buffer.h"
 #include "support/unit.h"
 
 char *with_double_quotes(const char *quoted) {
@@ -15,10 +15,10 @@ char *with_double_quotes(const char *quoted) {
 }
 
 char *joined_rule_names(const dynshape_findings *findings) {
-    struct strbuf names = {0};
-    strbuf_append(&names, "", 0);
+    struct buffer names = {0};
+    assert_true(buffer_reserve(&names, 0));
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
-        strbuf_printf(&names, "%s%s", i ? " " : "", finding_or_fail(findings, i)->rule->name);
+        buffer_format(&names, "%s%s", i ? " " : "", finding_or_fail(findings, i)->rule->name);
     }
     return names.bytes;
 }

@@ -1,6 +1,6 @@
+#include "base/buffer.h"
 #include "support/small_spec.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 #include <stdio.h>
@@ -160,15 +160,15 @@ static void they_agree_next_to_the_largest_size(void **state) {
 
 /* Every argument that has up to two of these items, or is one of the first `bare` by itself. */
 static size_t write_arguments(const char *const *items, size_t count, size_t bare,
-                              struct strbuf *arguments) {
+                              struct buffer *arguments) {
     size_t written = 0;
     for (size_t i = 0; i < count; i++) {
         if (i < bare) {
-            strbuf_printf(&arguments[written++], "[%s]", items[i]);
+            buffer_format(&arguments[written++], "[%s]", items[i]);
         }
-        strbuf_printf(&arguments[written++], "[[%s]]", items[i]);
+        buffer_format(&arguments[written++], "[[%s]]", items[i]);
         for (size_t j = 0; j < count; j++) {
-            strbuf_printf(&arguments[written++], "[[%s, %s]]", items[i], items[j]);
+            buffer_format(&arguments[written++], "[[%s, %s]]", items[i], items[j]);
         }
     }
     return written;
@@ -199,21 +199,21 @@ static void no_change_of_structure_that_loses_inputs_is_compatible(void **state)
     static const char *const in_specs[] = {
         "null", STATIC, AUTO, "[]", "{}", "[null]", "['_DimHint.STATIC']", "[3]", "3"};
     static const char *const in_inputs[] = {"null", "3", "4", "[]", "{}", "[3]", "[[3]]", "[null]"};
-    struct strbuf trees[MOST_ARGUMENTS] = {0};
-    struct strbuf inputs[MOST_ARGUMENTS] = {0};
+    struct buffer trees[MOST_ARGUMENTS] = {0};
+    struct buffer inputs[MOST_ARGUMENTS] = {0};
     struct judged_spec specs[MOST_ARGUMENTS] = {0};
     const size_t tree_count = write_arguments(in_specs, LENGTH_OF(in_specs), 5, trees);
     const size_t input_count = write_arguments(in_inputs, LENGTH_OF(in_inputs), 5, inputs);
     for (size_t i = 0; i < tree_count; i++) {
-        struct strbuf text = {0};
-        strbuf_printf(&text, SPEC("%s", ""), trees[i].bytes);
+        struct buffer text = {0};
+        buffer_format(&text, SPEC("%s", ""), trees[i].bytes);
         const struct outcome outcome = outcome_of(text.bytes);
         specs[i].spec = outcome.spec;
         for (size_t j = 0; outcome.spec && j < input_count; j++) {
             specs[i].accepts[j] = check_json(outcome.spec, inputs[j].bytes) == DYNSHAPE_OK;
         }
         dynshape_findings_free(outcome.findings);
-        free(text.bytes);
+        buffer_free(&text);
     }
     size_t verdicts[3] = {0};
     for (size_t i = 0; i < tree_count; i++) {
@@ -228,8 +228,8 @@ static void no_change_of_structure_that_loses_inputs_is_compatible(void **state)
     assert_true(verdicts[0] > 50 && verdicts[1] > 50 && verdicts[2] > 50);
     for (size_t i = 0; i < MOST_ARGUMENTS; i++) {
         dynshape_spec_free(specs[i].spec);
-        free(trees[i].bytes);
-        free(inputs[i].bytes);
+        buffer_free(&trees[i]);
+        buffer_free(&inputs[i]);
     }
 }
 

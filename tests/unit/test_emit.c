@@ -1,8 +1,8 @@
+#include "base/buffer.h"
 #include "support/allocations.h"
 #include "support/random_spec.h"
 #include "support/small_spec.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 #include <dynshape/emit.h>
@@ -144,21 +144,21 @@ static void running_out_of_memory_is_reported(void **state) {
 
 /* Turns "=a:1x2,b:3x4" into inputs by position and checks them. Returns what follows. */
 static const char *assert_point_fits(const dynshape_spec *spec, const char *point) {
-    struct strbuf json = {0};
-    strbuf_printf(&json, "[");
+    struct buffer json = {0};
+    buffer_string(&json, "[");
     for (; *point != ' ' && *point != '\n'; point++) {
         if (*point == '=' || *point == ',') {
-            strbuf_printf(&json, *point == '=' ? "[" : "], [");
+            buffer_format(&json, *point == '=' ? "[" : "], [");
             point += strcspn(point, ":");
         } else {
-            strbuf_printf(&json, "%c", *point == 'x' ? ',' : *point);
+            buffer_format(&json, "%c", *point == 'x' ? ',' : *point);
         }
     }
-    strbuf_printf(&json, "]]");
+    buffer_string(&json, "]]");
     dynshape_inputs *inputs = inputs_or_fail(json.bytes);
     REQUIRE(dynshape_check(spec, inputs, 0, NULL, NULL) == DYNSHAPE_OK, "%s", json.bytes);
     dynshape_inputs_free(inputs);
-    free(json.bytes);
+    buffer_free(&json);
     return point;
 }
 

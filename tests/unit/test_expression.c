@@ -1,7 +1,7 @@
 /* dynshape_parse_derived, always against the root "d". */
+#include "base/buffer.h"
 #include "support/prng.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 #include <inttypes.h>
@@ -126,14 +126,14 @@ static void reports_only_the_fault_that_ranks_first(void **state) {
 
 static void nests_as_deeply_as_the_length_limit_allows(void **state) {
     (void)state;
-    struct strbuf text = {0};
-    strbuf_repeat(&text, "(", 511);
-    strbuf_printf(&text, "+d");
-    strbuf_repeat(&text, ")", 511);
+    struct buffer text = {0};
+    buffer_repeat(&text, '(', 511);
+    buffer_string(&text, "+d");
+    buffer_repeat(&text, ')', 511);
     assert_parses(text.bytes, 1, 0);
-    strbuf_printf(&text, " ");
+    buffer_string(&text, " ");
     assert_refused(text.bytes, "limit-exceeded");
-    free(text.bytes);
+    buffer_free(&text);
 }
 
 static void refuses_a_bad_root_and_null_arguments(void **state) {
@@ -153,44 +153,44 @@ struct values {
     int64_t at_1;
 };
 
-static struct values write_sum(struct prng *prng, struct strbuf *text, int depth, bool may_name);
+static struct values write_sum(struct prng *prng, struct buffer *text, int depth, bool may_name);
 
-static struct values write_factor(struct prng *prng, struct strbuf *text, int depth,
+static struct values write_factor(struct prng *prng, struct buffer *text, int depth,
                                   bool may_name) {
     const size_t choice = prng_below(prng, depth ? 5 : 3);
     if (choice >= 3) {
         const int64_t sign = choice == 3 ? 1 : -1;
-        strbuf_printf(text, "%s(", sign < 0 ? "-" : "");
+        buffer_format(text, "%s(", sign < 0 ? "-" : "");
         const struct values inner = write_sum(prng, text, depth - 1, may_name);
-        strbuf_printf(text, ")");
+        buffer_string(text, ")");
         return (struct values){sign * inner.at_0, sign * inner.at_1};
     }
     if (choice && may_name) {
-        strbuf_printf(text, "d");
+        buffer_string(text, "d");
         return (struct values){0, 1};
     }
     const int64_t number = prng_between(prng, -3, 9);
-    strbuf_printf(text, "%" PRId64, number);
+    buffer_format(text, "%" PRId64, number);
     return (struct values){number, number};
 }
 
-static struct values write_product(struct prng *prng, struct strbuf *text, int depth,
+static struct values write_product(struct prng *prng, struct buffer *text, int depth,
                                    bool may_name) {
     if (prng_one_in(prng, 2)) {
         return write_factor(prng, text, depth, may_name);
     }
     const bool left_is_constant = prng_one_in(prng, 2);
     const struct values left = write_factor(prng, text, depth, may_name && !left_is_constant);
-    strbuf_printf(text, "*");
+    buffer_string(text, "*");
     const struct values right = write_factor(prng, text, depth, may_name && left_is_constant);
     return (struct values){left.at_0 * right.at_0, left.at_1 * right.at_1};
 }
 
-static struct values write_sum(struct prng *prng, struct strbuf *text, int depth, bool may_name) {
+static struct values write_sum(struct prng *prng, struct buffer *text, int depth, bool may_name) {
     struct values sum = write_product(prng, text, depth, may_name);
     for (size_t more = prng_below(prng, 3); more > 0; more--) {
         const int64_t sign = prng_one_in(prng, 3) ? -1 : 1;
-        strbuf_printf(text, "%s", sign < 0 ? " - " : "+");
+        buffer_format(text, "%s", sign < 0 ? " - " : "+");
         const struct values term = write_product(prng, text, depth, may_name);
         sum = (struct values){sum.at_0 + sign * term.at_0, sum.at_1 + sign * term.at_1};
     }
@@ -201,14 +201,14 @@ static void agrees_with_plain_evaluation(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 5000; seed++) {
         struct prng prng = {seed};
-        struct strbuf text = {0};
+        struct buffer text = {0};
         const struct values values = write_sum(&prng, &text, 2, true);
         if (values.at_1 > values.at_0) {
             assert_parses(text.bytes, values.at_1 - values.at_0, values.at_0);
         } else {
             assert_refused(text.bytes, "non-increasing-expression");
         }
-        free(text.bytes);
+        buffer_free(&text);
     }
 }
 

@@ -1,6 +1,6 @@
 /* What cJSON alone would get wrong: strictness, integers, keys, encodings, positions, limits. */
+#include "base/buffer.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 #define WITH_AXIS(axis) SPEC("[[" axis "]]", "")
@@ -82,8 +82,8 @@ static void keeps_integers_that_a_double_would_not(void **state) {
                  {"9007199254740993", (INT64_C(1) << 53) + 1},
                  {"9223372036854775807", INT64_MAX}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
-        struct strbuf text = {0};
-        strbuf_printf(&text, SPEC("[['n']]", "'n': {'min': 0, 'max': %s, 'derived': []}"),
+        struct buffer text = {0};
+        buffer_format(&text, SPEC("[['n']]", "'n': {'min': 0, 'max': %s, 'derived': []}"),
                       cases[i].digits);
         dynshape_spec *spec = spec_or_fail(text.bytes);
         assert_int_equal(dynshape_dim_range(spec, 0).max, cases[i].value);
@@ -91,7 +91,7 @@ static void keeps_integers_that_a_double_would_not(void **state) {
         assert_non_null(strstr(json, cases[i].digits));
         dynshape_free(json);
         dynshape_spec_free(spec);
-        free(text.bytes);
+        buffer_free(&text);
     }
 }
 
@@ -108,17 +108,17 @@ static void finds_duplicate_keys_by_value(void **state) {
 static void finds_a_duplicate_key_in_an_object_of_any_size(void **state) {
     (void)state;
     for (size_t count = 1; count <= 4096; count = count < 40 ? count + 1 : count * 3) {
-        struct strbuf text = {0};
-        strbuf_printf(&text, "{'dims': {}, 'dynamic_shapes': {");
+        struct buffer text = {0};
+        buffer_string(&text, "{'dims': {}, 'dynamic_shapes': {");
         for (size_t i = 0; i < count; i++) {
-            strbuf_printf(&text, "'k%zu': null,\n", i);
+            buffer_format(&text, "'k%zu': null,\n", i);
         }
-        strbuf_printf(&text, "'k0': null}}");
+        buffer_string(&text, "'k0': null}}");
         struct outcome outcome = outcome_of(text.bytes);
         assert_outcome(&outcome, "duplicate-key", text.bytes);
         assert_int_equal(finding_or_fail(outcome.findings, 0)->line, count + 1);
         outcome_free(&outcome);
-        free(text.bytes);
+        buffer_free(&text);
     }
 }
 
@@ -160,17 +160,17 @@ static void reads_utf16_of_either_order_with_a_warning(void **state) {
     for (int variant = 0; variant < 4; variant++) {
         const bool is_big_endian = variant & 1;
         const bool has_mark = variant & 2;
-        struct strbuf text = {0};
+        struct buffer text = {0};
         for (size_t i = has_mark ? 0 : 1; units[i]; i++) {
             const char halves[] = {(char)(units[i] & 0xFF), (char)(units[i] >> 8)};
-            strbuf_append(&text, &halves[is_big_endian], 1);
-            strbuf_append(&text, &halves[!is_big_endian], 1);
+            buffer_append(&text, &halves[is_big_endian], 1);
+            buffer_append(&text, &halves[!is_big_endian], 1);
         }
         struct outcome outcome = outcome_of_bytes(text.bytes, text.length);
         assert_outcome(&outcome, "file-encoding", "UTF-16");
         assert_spec_is(outcome.spec, WITH_KEY("é😀"));
         outcome_free(&outcome);
-        free(text.bytes);
+        buffer_free(&text);
     }
 }
 
@@ -207,7 +207,7 @@ static void places_a_finding_by_line_code_point_and_pointer(void **state) {
     }
 }
 
-static void assert_limit(const struct strbuf *text, bool is_past, const char *limit) {
+static void assert_limit(const struct buffer *text, bool is_past, const char *limit) {
     struct outcome outcome = outcome_of(text->bytes);
     assert_outcome(&outcome, is_past ? "limit-exceeded" : "", text->bytes);
     if (is_past) {
@@ -218,40 +218,40 @@ static void assert_limit(const struct strbuf *text, bool is_past, const char *li
 
 static void limits_a_document_to_64_mib(void **state) {
     (void)state;
-    struct strbuf text = {0};
-    strbuf_printf(&text, WITH_AXIS("1"));
-    strbuf_repeat(&text, " ", DYNSHAPE_MAX_DOCUMENT_BYTES - text.length);
+    struct buffer text = {0};
+    buffer_format(&text, WITH_AXIS("1"));
+    buffer_repeat(&text, ' ', DYNSHAPE_MAX_DOCUMENT_BYTES - text.length);
     assert_limit(&text, false, "64 MiB");
-    strbuf_printf(&text, " ");
+    buffer_string(&text, " ");
     assert_limit(&text, true, "64 MiB");
-    free(text.bytes);
+    buffer_free(&text);
 }
 
 static void limits_nesting_to_128(void **state) {
     (void)state;
     static const size_t depths[] = {128, 129, 100000};
     for (size_t i = 0; i < LENGTH_OF(depths); i++) {
-        struct strbuf text = {0};
-        strbuf_printf(&text, "{'dims': {}, 'dynamic_shapes': ");
-        strbuf_repeat(&text, "[", depths[i] - 1);
-        strbuf_repeat(&text, "]", depths[i] - 1);
-        strbuf_printf(&text, "}");
+        struct buffer text = {0};
+        buffer_string(&text, "{'dims': {}, 'dynamic_shapes': ");
+        buffer_repeat(&text, '[', depths[i] - 1);
+        buffer_repeat(&text, ']', depths[i] - 1);
+        buffer_string(&text, "}");
         assert_limit(&text, depths[i] > 128, "128");
-        free(text.bytes);
+        buffer_free(&text);
     }
 }
 
 static void limits_an_expression_to_1024_bytes(void **state) {
     (void)state;
     for (size_t length = 1024; length <= 1025; length++) {
-        struct strbuf name = {0};
-        struct strbuf text = {0};
-        strbuf_repeat(&name, "n", length - strlen("2*"));
-        strbuf_printf(&text, SPEC("[['2*%s']]", DIM("%s", 1, 8, "'2*%s'")), name.bytes, name.bytes,
+        struct buffer name = {0};
+        struct buffer text = {0};
+        buffer_repeat(&name, 'n', length - strlen("2*"));
+        buffer_format(&text, SPEC("[['2*%s']]", DIM("%s", 1, 8, "'2*%s'")), name.bytes, name.bytes,
                       name.bytes);
         assert_limit(&text, length > 1024, "1024");
-        free(text.bytes);
-        free(name.bytes);
+        buffer_free(&text);
+        buffer_free(&name);
     }
 }
 

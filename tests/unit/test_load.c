@@ -1,6 +1,6 @@
 /* Loading a spec: its rules, its canonical layout and its getters. */
+#include "base/file.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 #include <errno.h>
@@ -366,14 +366,15 @@ static void dumps_the_same_tokens_that_pytorch_did(void **state) {
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         dynshape_spec *spec = NULL;
         assert_int_equal(dynshape_spec_load_file(paths.gl_pathv[i], NULL, &spec), DYNSHAPE_OK);
-        struct strbuf theirs = {0};
-        strbuf_read_file(&theirs, paths.gl_pathv[i]);
+        struct buffer theirs = {0};
+        assert_int_equal(read_file(paths.gl_pathv[i], DYNSHAPE_MAX_DOCUMENT_BYTES, &theirs),
+                         DYNSHAPE_OK);
         char *ours = dump_or_fail(spec);
         remove_space_between_tokens(theirs.bytes);
         remove_space_between_tokens(ours);
         assert_string_equal(ours, theirs.bytes);
         dynshape_free(ours);
-        free(theirs.bytes);
+        buffer_free(&theirs);
         dynshape_spec_free(spec);
     }
     globfree(&paths);

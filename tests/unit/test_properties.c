@@ -1,8 +1,8 @@
 /* What holds for every spec, tried on random ones and on very large ones. */
+#include "base/buffer.h"
 #include "support/prng.h"
 #include "support/random_spec.h"
 #include "support/specs.h"
-#include "support/strbuf.h"
 #include "support/unit.h"
 
 enum { SEEDS = 500 };
@@ -82,7 +82,7 @@ static void respelling_changes_nothing(void **state) {
 }
 
 /* Overwrites, inserts or deletes a byte, or cuts the text short. */
-static struct strbuf mutated(struct prng *prng, const char *json) {
+static struct buffer mutated(struct prng *prng, const char *json) {
     static const char likely[] = "{}[]\",:\\-+*()0189. nhu";
     const size_t length = strlen(json);
     const size_t at = prng_below(prng, length);
@@ -91,10 +91,10 @@ static struct strbuf mutated(struct prng *prng, const char *json) {
         byte = (char)prng_below(prng, 256);
     }
     const size_t resume = prng_one_in(prng, 20) ? length : at + prng_below(prng, 2);
-    struct strbuf text = {0};
-    strbuf_append(&text, json, at);
-    strbuf_append(&text, &byte, prng_one_in(prng, 3) ? 0 : 1);
-    strbuf_append(&text, json + resume, length - resume);
+    struct buffer text = {0};
+    buffer_append(&text, json, at);
+    buffer_append(&text, &byte, prng_one_in(prng, 3) ? 0 : 1);
+    buffer_append(&text, json + resume, length - resume);
     return text;
 }
 
@@ -104,7 +104,7 @@ static void damaged_text_gives_a_sound_spec_or_none(void **state) {
         struct prng prng = {seed};
         char *json = varied_spec_json(seed);
         for (int round = 0; round < 30; round++) {
-            const struct strbuf text = mutated(&prng, json);
+            struct buffer text = mutated(&prng, json);
             struct outcome outcome = outcome_of_bytes(text.bytes, text.length);
             assert_all_or_nothing(&outcome, text.bytes);
             if (outcome.spec) {
@@ -116,7 +116,7 @@ static void damaged_text_gives_a_sound_spec_or_none(void **state) {
                         "%s\nhas findings out of file order", text.bytes);
             }
             outcome_free(&outcome);
-            free(text.bytes);
+            buffer_free(&text);
         }
         free(json);
     }
@@ -126,17 +126,17 @@ static void damaged_text_gives_a_sound_spec_or_none(void **state) {
 static void loads_200000_dims(void **state) {
     (void)state;
     const size_t count = 200000;
-    struct strbuf text = {0};
-    strbuf_printf(&text, "{'dynamic_shapes': {");
+    struct buffer text = {0};
+    buffer_string(&text, "{'dynamic_shapes': {");
     for (size_t i = 0; i < count; i++) {
-        strbuf_printf(&text, "%s'x%zu': ['d_%zu']", i ? "," : "", i, i);
+        buffer_format(&text, "%s'x%zu': ['d_%zu']", i ? "," : "", i, i);
     }
-    strbuf_printf(&text, "}, 'dims': {");
+    buffer_string(&text, "}, 'dims': {");
     for (size_t i = 0; i < count; i++) {
-        strbuf_printf(&text, "%s'd_%zu': {'min': 0, 'max': %zu, 'derived': []}", i ? "," : "", i,
+        buffer_format(&text, "%s'd_%zu': {'min': 0, 'max': %zu, 'derived': []}", i ? "," : "", i,
                       i + 1);
     }
-    strbuf_printf(&text, "}}");
+    buffer_string(&text, "}}");
     struct outcome outcome = outcome_of(text.bytes);
     assert_outcome(&outcome, "", text.bytes);
     assert_int_equal(dynshape_dim_count(outcome.spec), count);
@@ -144,17 +144,19 @@ static void loads_200000_dims(void **state) {
     assert_true(dynshape_dim_find(outcome.spec, "d_123455", &dim));
     assert_int_equal(dynshape_dim_range(outcome.spec, dim).max, 123456);
     outcome_free(&outcome);
-    free(text.bytes);
+    buffer_free(&text);
 }
 
 static void reports_20000_faults_on_one_line(void **state) {
     (void)state;
     const size_t count = 20000;
-    struct strbuf text = {0};
-    strbuf_printf(&text, "{'dims': {}, 'dynamic_shapes': [[");
+    struct buffer text = {0};
+    buffer_string(&text, "{'dims': {}, 'dynamic_shapes': [[");
     const size_t first_column = text.length + 1;
-    strbuf_repeat(&text, "-1,", count);
-    strbuf_printf(&text, "1]]}");
+    for (size_t i = 0; i < count; i++) {
+        buffer_string(&text, "-1,");
+    }
+    buffer_string(&text, "1]]}");
     struct outcome outcome = outcome_of(text.bytes);
     assert_int_equal(dynshape_findings_count(outcome.findings), count);
     for (size_t i = 0; i < count; i++) {
@@ -163,7 +165,7 @@ static void reports_20000_faults_on_one_line(void **state) {
         assert_int_equal(finding->column, first_column + i * strlen("-1,"));
     }
     outcome_free(&outcome);
-    free(text.bytes);
+    buffer_free(&text);
 }
 
 int main(void) {
