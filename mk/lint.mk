@@ -1,10 +1,10 @@
 # Static checks on the project's own code.
-.PHONY: lint lint-format lint-tidy lint-warnings lint-python lint-layers
+.PHONY: lint lint-format lint-tidy lint-warnings lint-python lint-layers lint-circles
 
 C_SOURCES := $(call files_in,src tests examples bench,*.c)
 C_HEADERS := $(filter-out tests/release/%,$(call files_in,include src tests bench,*.h))
 
-lint: lint-format lint-tidy lint-warnings lint-python lint-layers
+lint: lint-format lint-tidy lint-warnings lint-python lint-layers lint-circles
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
@@ -24,3 +24,6 @@ lint-python:
 
 lint-layers:
 	@scripts/check-layers
+
+lint-circles: $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
+	@scripts/check-circles $^
