@@ -15,7 +15,8 @@ struct detected_encoding detect_encoding(const char *bytes, size_t length) {
                  {"\xEF\xBB\xBF", {ENCODING_UTF8, 3}},
                  {"\xFF\xFE", {ENCODING_UTF16_LE, 2}},
                  {"\xFE\xFF", {ENCODING_UTF16_BE, 2}}};
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+    const bool may_have_mark = length && (!bytes[0] || (unsigned char)bytes[0] >= 0xEF);
+    for (size_t i = 0; may_have_mark && i < COUNT_OF(marks); i++) {
         const size_t mark_length = marks[i].meaning.mark_length;
         if (length >= mark_length && memcmp(bytes, marks[i].mark, mark_length) == 0) {
             return marks[i].meaning;

@@ -78,6 +78,10 @@ const struct foreign_file *identify_binary(const char *bytes, size_t length) {
                    {4, "TFL3", {"a TensorFlow Lite model", MODEL_HELP}},
                    {4, "ORTM", {"a model in ONNX Runtime's own format", MODEL_HELP}},
                    {4, "ET12", {"an ExecuTorch model", MODEL_HELP}}};
+    /* Each line of a log comes this way. Only a safetensors file can begin so, with a 0 there. */
+    if (length > 7 && (bytes[0] == '{' || bytes[0] == '[') && bytes[7]) {
+        return NULL;
+    }
     if (has_at(bytes, length, 0, "PK\x03\x04") || has_at(bytes, length, 0, "PK\x05\x06")) {
         return identify_zip(bytes, length);
     }

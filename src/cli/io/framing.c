@@ -47,15 +47,16 @@ static struct line survey_line(const char *text, size_t length) {
     }
     line.first = text[indent];
     line.last = text[length - 1];
-    bool in_string = false;
+    static const int8_t depth_changes[256] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
     for (size_t i = indent; i < length; i++) {
-        const char byte = text[i];
-        in_string ^= byte == '"';
-        i += in_string && byte == '\\';
-        line.depth_change += !in_string && (byte == '{' || byte == '[');
-        line.depth_change -= !in_string && (byte == '}' || byte == ']');
+        line.depth_change += depth_changes[(unsigned char)text[i]];
+        if (text[i] == '"') {
+            for (i++; i < length && text[i] != '"'; i++) {
+                i += text[i] == '\\';
+            }
+            line.ends_in_string = i >= length;
+        }
     }
-    line.ends_in_string = in_string;
     return line;
 }
 

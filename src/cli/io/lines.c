@@ -75,9 +75,9 @@ static void read_to_line_end(struct line_reader *reader, struct buffer *line, si
     while ((!line || line->length <= limit) && fill(reader)) {
         const char *text = reader->text.bytes + reader->start;
         const size_t left = reader->text.length - reader->start;
-        size_t length = 0;
-        while (length < left && text[length] != '\n' && text[length] != '\r') {
-            length++;
+        size_t length = strcspn(text, "\r\n");
+        while (length < left && !text[length]) { /* a NUL within the text */
+            length += 1 + strcspn(text + length + 1, "\r\n");
         }
         if (line) {
             buffer_append(line, text, length);
