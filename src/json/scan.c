@@ -24,10 +24,17 @@ static struct place place_of(const struct scanner *scanner, const char *at, size
     return at_bytes((size_t)(at - scanner->text), length);
 }
 
+/* It runs for each number, so both pieces are copied under one check for room. */
 static inline void patch(struct scanner *scanner, const char *at, size_t length, const char *with) {
+    struct buffer *patched = &scanner->scan->patched;
     const char *unpatched = scanner->text + scanner->patched_to;
-    buffer_append(&scanner->scan->patched, unpatched, (size_t)(at - unpatched));
-    buffer_append(&scanner->scan->patched, with, strlen(with));
+    const size_t kept = (size_t)(at - unpatched);
+    const size_t added = kept + strlen(with);
+    if (added < patched->capacity - patched->length || buffer_reserve(patched, added)) {
+        memcpy(patched->bytes + patched->length, unpatched, kept);
+        memcpy(patched->bytes + patched->length + kept, with, strlen(with) + 1);
+        patched->length += added;
+    }
     scanner->patched_to = (size_t)(at - scanner->text) + length;
 }
 

@@ -61,8 +61,8 @@ static struct line survey_line(const char *text, size_t length) {
 }
 
 static bool is_whole_document(const struct line *line) {
-    return !line->depth_change && !line->is_indented && is_among(line->first, "{[") &&
-           is_among(line->last, "}]");
+    return !line->depth_change && !line->is_indented &&
+           (line->first == '{' || line->first == '[') && (line->last == '}' || line->last == ']');
 }
 
 static bool is_too_long(struct extent extent) {
