@@ -61,8 +61,10 @@ static void match_node(struct matcher *matcher, const dynshape_node *expected,
                 match_node(matcher, partners[i], given->children[i]);
             }
         }
-    } else if (expected->kind == DYNSHAPE_NODE_NULL ||
-               (expected->kind == DYNSHAPE_NODE_TENSOR && fits_as_list(expected, given))) {
+    } else if (expected->kind == DYNSHAPE_NODE_NULL) {
+        leave_unchecked(matcher, given);
+    } else if (expected->kind == DYNSHAPE_NODE_TENSOR && fits_as_list(expected, given)) {
+        matcher->arguments[expected->slot].node = given;
         leave_unchecked(matcher, given);
     } else if (expected->kind == given->kind) {
         record_argument(matcher, expected, given);

@@ -36,8 +36,17 @@ static struct place at_argument(const struct solver *solver, const dynshape_node
     return given ? place : at_origin(0);
 }
 
+/* An array of hints and nulls also fits a list, whose integers then stand for its axes. */
+static const dynshape_node *given_list(const struct solver *solver, const dynshape_node *leaf) {
+    const dynshape_node *given = solver->arguments[leaf->slot].node;
+    return given && given->kind == DYNSHAPE_NODE_LIST ? given : NULL;
+}
+
 static struct place at_size(const struct solver *solver, const struct sized_axis *sized) {
     const dynshape_node *given = solver->arguments[sized->leaf->slot].node;
+    if (given_list(solver, sized->leaf)) {
+        return at_node(solver->reporter, given->children[sized->index]);
+    }
     const struct place place = at_axis(solver->reporter, given ? given : sized->leaf, sized->index);
     return given ? place : at_origin(0);
 }
@@ -54,7 +63,8 @@ static const dynshape_node *named_node(const struct solver *solver, const dynsha
 
 static struct quoted axis_name(const struct solver *solver, const dynshape_node *leaf,
                                size_t axis) {
-    return axis_path(named_node(solver, leaf), axis);
+    const dynshape_node *list = given_list(solver, leaf);
+    return list ? node_name(list->children[axis]) : axis_path(named_node(solver, leaf), axis);
 }
 
 /* Begins the message in the solver's buffer: "mask axis 1 is 6". */
@@ -246,11 +256,26 @@ static void report_rank(struct solver *solver, const dynshape_node *leaf) {
                 escaped(buffer_text(&solver->text)).text);
 }
 
+/* An integer is no size, so a hint without bounds takes a negative one too. */
+static void check_list_items(struct solver *solver, const dynshape_node *leaf) {
+    const dynshape_node *list = given_list(solver, leaf);
+    for (size_t i = 0; list && i < list->count; i++) {
+        const dynshape_node *item = list->children[i];
+        if (item->kind == DYNSHAPE_NODE_INTEGER && hint_has_bounds(&leaf->axes[i])) {
+            check_range(solver,
+                        &(struct sized_axis){leaf, i, &leaf->axes[i], item->axes->form.constant});
+        }
+    }
+}
+
 /* Sums wait for a second pass, since the axes that bind their roots may come after them. */
 static void check_axes(struct solver *solver, bool sums) {
     for (size_t slot = 0; slot < solver->spec->slot_count; slot++) {
         const dynshape_node *leaf = solver->spec->slots[slot];
         const struct argument *argument = &solver->arguments[slot];
+        if (!sums) {
+            check_list_items(solver, leaf);
+        }
         if (argument->is_given && argument->shape.rank != leaf->count) {
             if (!sums) {
                 report_rank(solver, leaf);

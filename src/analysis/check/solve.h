@@ -8,9 +8,9 @@
 
 /* What was given for one slot of a spec. */
 struct argument {
-    bool is_given; /* if not, the slot is passed over */
+    bool is_given; /* as a shape or an integer */
     dynshape_shape shape;
-    const dynshape_node *node; /* in the inputs, if there is a document */
+    const dynshape_node *node; /* in the inputs, if there is a document; a list has no shape */
 };
 
 /* `arguments` has one entry a slot. `flags` and `bindings` are as for dynshape_check. */
