@@ -118,8 +118,10 @@ void settle_ranges(struct refinement *refinement) {
         }
     }
     for (size_t i = 0; i < refinement->suggestions.count && has_no_fault(refinement); i++) {
-        if (refinement->suggestions.items[i].kind == SUGGESTION_RANGE) {
-            apply_range(refinement, &refinement->suggestions.items[i]);
+        const struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
+        const bool replaces_hint = suggestion->kind == SUGGESTION_ON_HINT && suggestion->left.name;
+        if (suggestion->kind == SUGGESTION_RANGE || replaces_hint) {
+            apply_range(refinement, suggestion);
         }
     }
     for (size_t i = 0; i < spec->dim_count && has_no_fault(refinement); i++) {

@@ -1,4 +1,5 @@
 /* Makes the spec that PyTorch's suggestions ask for, and says how it differs. */
+#include "analysis/refine/hinted_axes.h"
 #include "analysis/refine/solve.h"
 #include "spec/builder.h"
 #include "json/source.h"
@@ -17,15 +18,23 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     struct rewriter *rewriter = context;
     struct reporter *reporter = rewriter->refinement->reporter;
     const dynshape_axis *axis = &node->axes[index];
-    const struct torch_suggestion *suggestion = NULL;
-    int64_t constant = axis_has_form(axis) ? axis->form.constant : 0;
+    const struct torch_suggestion *suggestion = hint_replacement(rewriter->refinement, node, index);
+    dynshape_term replacing = {0};
+    struct affine form = axis_has_form(axis) ? axis->form : (struct affine){0};
+    if (suggestion) {
+        const struct refined_dim *dim = dim_of_side(rewriter->refinement, &suggestion->right);
+        replacing =
+            (dynshape_term){suggestion->right.scale, (size_t)(dim - rewriter->refinement->dims)};
+        form = (struct affine){&replacing, 1, suggestion->right.offset};
+    }
+    int64_t constant = form.constant;
     size_t written = 0;
     bool fits = true;
     /* Terms that now share a root are written apart: the builder adds them up. */
-    for (size_t i = 0; axis_has_form(axis) && i < axis->form.count; i++) {
-        const struct refined_dim *dim = &rewriter->refinement->dims[axis->form.terms[i].dim];
+    for (size_t i = 0; i < form.count; i++) {
+        const struct refined_dim *dim = &rewriter->refinement->dims[form.terms[i].dim];
         struct relation term = dim->value;
-        fits &= relation_scale(&term, axis->form.terms[i].coefficient, constant);
+        fits &= relation_scale(&term, form.terms[i].coefficient, constant);
         constant = term.offset;
         suggestion = dim->changed_by ? dim->changed_by : suggestion;
         if (term.dim) {
@@ -104,6 +113,22 @@ static void describe_old_dim(struct buffer *out, const struct refined_dim *dim, 
     buffer_char(out, '\n');
 }
 
+static void describe_replaced_hints(struct buffer *out, const struct refinement *refinement,
+                                    const dynshape_node *leaf, const dynshape_node *refined_leaf) {
+    for (size_t i = 0; i < leaf->count; i++) {
+        if (hint_replacement(refinement, leaf, i)) {
+            const dynshape_axis *axis = &refined_leaf->axes[i];
+            buffer_format(out, "%s: was %s, now ", axis_path(leaf, i).text, leaf->axes[i].text);
+            if (axis->text) {
+                buffer_string(out, escaped(axis->text).text);
+            } else {
+                buffer_integer(out, axis->form.constant);
+            }
+            buffer_char(out, '\n');
+        }
+    }
+}
+
 static dynshape_status describe_changes(const struct refinement *refinement,
                                         const dynshape_spec *refined, char **changes) {
     struct buffer out = {0};
@@ -117,6 +142,9 @@ static dynshape_status describe_changes(const struct refinement *refinement,
             buffer_format(&out, "%s: new, %s\n", escaped(dim->name).text,
                           range_text(refined_range(dim)).text);
         }
+    }
+    for (size_t i = 0; i < refinement->spec->slot_count; i++) {
+        describe_replaced_hints(&out, refinement, refinement->spec->slots[i], refined->slots[i]);
     }
     return buffer_release(&out, changes);
 }
@@ -149,7 +177,7 @@ dynshape_status dynshape_refine(const dynshape_spec *spec, const char *log, size
     }
     reporter.out_of_memory |= arena.failed;
     status = worse_status(status, source_finish(&reporter));
-    if (status == DYNSHAPE_OK && changes) {
+    if (status == DYNSHAPE_OK && result && changes) {
         status = describe_changes(&refinement, result, changes);
     }
     arena_free(&arena);

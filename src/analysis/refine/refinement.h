@@ -33,7 +33,8 @@ struct refinement {
     struct refined_dim *dims; /* the spec's by index, then the new roots */
     size_t dim_count;
     struct map names;
-    struct refined_dim **chain; /* scratch, with room for every dim */
+    const struct torch_suggestion ***hint_replacements; /* by slot, then NULL or by axis */
+    struct refined_dim **chain;                         /* scratch, with room for every dim */
 };
 
 static inline bool is_root(const struct refined_dim *dim) {

@@ -2,6 +2,7 @@
  * of another, as in union-find. Ranges are settled afterwards, on the roots that remain. */
 #include "analysis/refine/solve.h"
 
+#include "analysis/refine/hinted_axes.h"
 #include "analysis/refine/ranges.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -132,11 +133,14 @@ bool solve_suggestions(struct refinement *refinement) {
     const size_t most = refinement->spec->dim_count + refinement->suggestions.count;
     refinement->dims = ARENA_ARRAY(refinement->arena, struct refined_dim, most);
     refinement->chain = ARENA_ARRAY(refinement->arena, struct refined_dim *, most);
-    if (!refinement->dims || !refinement->chain ||
+    refinement->hint_replacements = ARENA_ARRAY(refinement->arena, const struct torch_suggestion **,
+                                                refinement->spec->slot_count);
+    if (!refinement->dims || !refinement->chain || !refinement->hint_replacements ||
         !map_reserve(&refinement->names, refinement->arena, most)) {
         return false;
     }
     declare_dims(refinement);
+    place_hint_suggestions(refinement);
     for (size_t i = 0; i < refinement->suggestions.count; i++) {
         struct torch_suggestion *suggestion = &refinement->suggestions.items[i];
         if (suggestion->kind == SUGGESTION_RANGE) {

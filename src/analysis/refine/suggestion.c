@@ -93,7 +93,8 @@ static enum suggestion_kind parse_sides(struct arena *arena, const char *left, c
     }
     cut_comment(rest);
     if (is_on_hint) {
-        parse_side(arena, right, &suggestion->right); /* for the name of a new root, if any */
+        parse_side(arena, right,
+                   &suggestion->right); /* left empty unless it is a size or has one dim */
         return SUGGESTION_ON_HINT;
     }
     if (take(&right, "Dim(")) {
@@ -125,13 +126,7 @@ void report_unapplied(struct reporter *reporter, const struct torch_suggestion *
     switch (suggestion->kind) {
     case SUGGESTION_EQUATION:
     case SUGGESTION_RANGE:
-        break;
     case SUGGESTION_ON_HINT:
-        report(reporter, RULE_SKIPPED_FIX, suggestion->place,
-               "the fix %s is not applied: it is for an axis that has a hint, not a dim",
-               quote(suggestion->text).text);
-        report_help(reporter, "the export works with the hint; to have the spec check this too, "
-                              "write the right side on that axis");
         break;
     case SUGGESTION_UNREADABLE:
         report(reporter, RULE_BAD_FIX, suggestion->place, "cannot read the fix %s",

@@ -19,7 +19,7 @@ struct suggestion_side {
 enum suggestion_kind {
     SUGGESTION_EQUATION, /* left = right, where the left side has a name */
     SUGGESTION_RANGE,    /* left = Dim('left', min=, max=) */
-    SUGGESTION_ON_HINT,  /* L['x'].size()[0] = right */
+    SUGGESTION_ON_HINT,  /* L['x'].size()[0] = right; see hinted_axes.h */
 
     /* The rest cannot be applied. */
     SUGGESTION_UNREADABLE,
@@ -46,7 +46,7 @@ static inline bool suggestion_is_usable(const struct torch_suggestion *suggestio
  * All but the place is filled in; a failure shows in `arena->failed`. */
 struct torch_suggestion parse_suggestion(struct arena *arena, char *text, size_t left_length);
 
-/* Says why a suggestion is not usable, or is left out for being on a hint. */
+/* Says why a suggestion is not usable. */
 void report_unapplied(struct reporter *reporter, const struct torch_suggestion *suggestion);
 
 #endif

@@ -23,16 +23,16 @@ const dynshape_rule refining_rules[RULE_COUNT] = {
                                .spec = sound_spec,
                                .bad = "Suggested fixes:\n  n = 1",
                                .good = "Suggested fixes:\n  n = 8"},
-    [RULE_SKIPPED_FIX] = {.name = "skipped-fix",
-                          .severity = DYNSHAPE_WARNING,
-                          .summary =
-                              "A line of a log is or may be a suggested fix, and is not applied.",
-                          .explanation =
-                              "A fix for an axis that has a hint is left out, since the hint "
-                              "exports as it is. So is a line that looks like a fix but stands "
-                              "apart from the others. The other fixes are applied.",
-                          .command = "refine spec.json example",
-                          .spec = sound_spec,
-                          .bad = "Suggested fixes:\n  n = 8\n  L['y'].size()[0] = n",
-                          .good = "Suggested fixes:\n  n = 8"},
+    [RULE_SKIPPED_FIX] =
+        {.name = "skipped-fix",
+         .severity = DYNSHAPE_WARNING,
+         .summary = "A line of a log is or may be a suggested fix, and is not applied.",
+         .explanation =
+             "A fix for an axis that has a hint is left out unless the spec names that input and "
+             "the fix gives it a dim; the hint exports as it is. So is a line that looks like a "
+             "fix but stands apart from the others. The other fixes are applied.",
+         .command = "refine spec.json example",
+         .spec = sound_spec,
+         .bad = "Suggested fixes:\n  n = 8\n  L['y'].size()[0] = n",
+         .good = "Suggested fixes:\n  n = 8"},
 };
