@@ -60,7 +60,7 @@ def main() -> None:
         write("spec/portable_ranges.inc", {"portable_characters": continues_identifier})
         return
     write(
-        "spec/identifier_ranges.inc",
+        "base/identifier_ranges.inc",
         {"identifier_starts": str.isidentifier, "identifier_continuations": continues_identifier},
     )
     write(

@@ -1,6 +1,6 @@
 /* Other names for the dims that PyTorch or Python would misread. */
 #include "emit/emit.h"
-#include "spec/identifier.h"
+#include "spec/torch_names.h"
 
 bool is_torch_name(const char *name) {
     return !is_reserved_name(name) && is_portable_name(name);

@@ -1,10 +1,11 @@
 #include "graph/axis_text.h"
 
+#include "base/identifier.h"
 #include "base/text.h"
-#include "spec/expression.h"
-#include "spec/hint.h"
-#include "spec/identifier.h"
 #include "symbolic/parse.h"
+
+/* As in a spec. Longer text is a name, whatever it holds. */
+enum { MAX_FORMULA_BYTES = 1024 };
 
 static bool is_word(const char *text, size_t length, const char *lower_word) {
     size_t same = 0;
@@ -56,35 +57,79 @@ static bool calls_a_function(const char *text) {
     return false;
 }
 
+/* operand: ("+" | "-" | "(")* (name | integer) ")"* */
+static bool take_operand(const char **cursor, int *depth) {
+    for (; **cursor && strchr(" +-(", **cursor); ++*cursor) {
+        *depth += **cursor == '(';
+    }
+    const size_t digits = strspn(*cursor, "0123456789");
+    const size_t length = digits ? digits : identifier_length(*cursor);
+    const bool has_leading_zero = **cursor == '0' && strspn(*cursor, "0") < digits;
+    *cursor += length;
+    while (*depth && take_token(cursor, ")")) {
+        --*depth;
+    }
+    skip_spaces(cursor);
+    return length && !has_leading_zero;
+}
+
+/* Python would also take names such as "rows or columns" and "1.5" for expressions. */
+static bool is_arithmetic(const char *text) {
+    int depth = 0;
+    while (take_operand(&text, &depth)) {
+        if (!*text || !strchr("+-*/%^", *text)) {
+            return !*text && !depth;
+        }
+        text += starts_with(text, "**") || starts_with(text, "//") ? 2 : 1;
+    }
+    return false;
+}
+
+/* PyTorch's words for an axis that it is left to work out. */
+static bool is_hint(const char *text) {
+    return (take(&text, "Dim.") || take(&text, "_DimHint.")) &&
+           (take(&text, "AUTO") || take(&text, "STATIC") || take(&text, "DYNAMIC")) &&
+           (!*text || *text == '(');
+}
+
 static const struct expr *size_named(struct model *model, const char *name, size_t length) {
     const struct model_symbol *symbol = model_symbol(model, name, length, EVERY_SIZE);
     return symbol ? symbol->expr : NULL;
 }
 
-static const struct expr *read_name(void *model, const char **cursor) {
+struct formula {
+    struct model *model;
+    bool has_name;
+};
+
+static const struct expr *read_name(void *context, const char **cursor) {
+    struct formula *formula = context;
     const char *name = *cursor;
     const size_t length = identifier_length(name);
     *cursor += length;
-    return length && **cursor != '(' ? size_named(model, name, length) : NULL;
+    formula->has_name = true;
+    return length && **cursor != '(' ? size_named(formula->model, name, length) : NULL;
+}
+
+static const struct expr *read_formula(struct model *model, const char *text) {
+    struct formula formula = {.model = model};
+    struct expr_reader reader = {
+        .algebra = &model->algebra, .read_name = read_name, .context = &formula};
+    const struct expr *size = parse_python(&reader, text);
+    /* Whoever wrote "row-row" did not mean 0. */
+    const bool names_cancel = formula.has_name && expr_is_integer(size, NULL);
+    return size && !size->is_real && !names_cancel ? size : NULL;
 }
 
 static const struct expr *size_from_text(struct model *model, const char *text) {
-    struct hint hint;
-    if (hint_parse(text, &hint) == HINT_OK) {
+    const size_t length = strlen(text);
+    if (is_hint(text)) {
         return NULL;
     }
-    /* Python would also read names such as "True" and "rows or columns". */
-    struct expression arithmetic;
-    expression_parse(&arithmetic, text);
-    if (is_identifier(text) || (arithmetic.syntax && !calls_a_function(text))) {
-        return size_named(model, text, strlen(text));
-    }
-    struct expr_reader reader = {
-        .algebra = &model->algebra, .read_name = read_name, .context = model};
-    const struct expr *size = parse_python(&reader, text);
-    /* Whoever wrote "row-row" did not mean 0. */
-    const bool names_cancel = arithmetic.name_count && expr_is_integer(size, NULL);
-    return size && !size->is_real && !names_cancel ? size : NULL;
+    const bool is_formula =
+        !is_identifier(text) &&
+        ((length <= MAX_FORMULA_BYTES && is_arithmetic(text)) || calls_a_function(text));
+    return is_formula ? read_formula(model, text) : size_named(model, text, length);
 }
 
 struct stored_axis axis_from_text(struct model *model, const char *text) {

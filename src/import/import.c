@@ -3,8 +3,8 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "import/config.h"
-#include "serde/foreign.h"
 #include "json/encoding.h"
+#include "json/foreign_config.h"
 #include "json/source.h"
 
 #include <errno.h>

@@ -1,11 +1,11 @@
 /* Finds the symbols of a source, and gives each the name of a dim. */
 #include "import/symbols.h"
 
+#include "base/identifier.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "spec/expression.h"
 #include "spec/hint.h"
-#include "spec/identifier.h"
 
 /* Leaves room in an expression's 1,024 bytes for a suffix that tells two names apart. */
 enum { LONGEST_MADE_NAME = 200 };

@@ -2,6 +2,7 @@
 #include "serde/edit.h"
 #include "serde/load.h"
 #include "serde/read_spec.h"
+#include "json/document.h"
 
 /* The longest chain is far shorter: add "sums", list a sum, remove what is unused, remove "sums".
  */

@@ -13,10 +13,6 @@ struct dynshape_inputs {
     const dynshape_node *tree; /* a list or a dict */
 };
 
-/* source_open and json_parse, under the limits of a document. Names a file of another kind. */
-json_value *parse_document(struct reporter *reporter, struct arena *arena, const char *text,
-                           size_t length);
-
 /* As dynshape_spec_load. A draft comes out as a spec whose tree may hold axis maps. */
 dynshape_status load_document(const char *text, size_t length, const char *name,
                               enum outline_kind kind, dynshape_findings *findings,

@@ -1,9 +1,9 @@
 /* One derived expression, outside any spec. */
+#include "base/identifier.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "spec/expression.h"
-#include "spec/identifier.h"
 #include "json/source.h"
 
 #include <dynshape/spec.h>

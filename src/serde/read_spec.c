@@ -2,8 +2,8 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
-#include "serde/foreign.h"
 #include "serde/read_tree.h"
+#include "json/foreign_config.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Turns a builder's description into a spec. It reports what a file would have been refused for
  * as JSON, and leaves the rest to validation. */
+#include "base/identifier.h"
 #include "spec/builder_state.h"
-#include "spec/identifier.h"
 
 static void report_repeated_keys(struct reporter *reporter, struct arena *scratch,
                                  const dynshape_node *node) {

@@ -1,9 +1,9 @@
 #include "spec/expression.h"
 
 #include "base/checked.h"
+#include "base/identifier.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "spec/identifier.h"
 
 /* The terms form a stack. A value's terms run from `first` to the top, and after a syntax fault
  * every parse function returns at once. */

@@ -1,9 +1,9 @@
 /* What is said about an expression that is not sound. */
+#include "base/identifier.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "spec/expression.h"
 #include "spec/hint.h"
-#include "spec/identifier.h"
 
 static void help_with_operator(const struct expression *expression, struct reporter *reporter) {
     const char *text = expression->text;

@@ -3,13 +3,11 @@
 #define SPEC_TREE_H
 
 #include "base/interval.h"
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/quote.h"
 #include "base/report.h"
 #include "spec/affine.h"
-
-/* Of a whole document, so a spec's tree has one level less. */
-enum { MAX_NESTING = 128 };
 
 /* How an axis was written, until validation settles what it is. */
 enum axis_state {

@@ -1,6 +1,6 @@
 /* The rules for a root dim by itself. */
+#include "base/identifier.h"
 #include "spec/expression.h"
-#include "spec/identifier.h"
 #include "spec/validator.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Names in expressions that do not belong there. */
+#include "base/identifier.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "spec/identifier.h"
 #include "spec/validator.h"
 
 /* Each suggestion looks at every dim, so they stop before they could make a run quadratic. */

@@ -1,5 +1,5 @@
 /* The rules that need to know how every dim and listing is used, and what PyTorch refuses. */
-#include "spec/identifier.h"
+#include "spec/torch_names.h"
 #include "spec/validator.h"
 
 static bool may_be_used(const struct validator *validator, const struct declared_dim *declared) {

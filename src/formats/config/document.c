@@ -1,9 +1,9 @@
 /* Finds the part of a JSON document that describes inputs, and reads it into plain data. */
+#include "json/document.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "formats/config/reader.h"
-#include "serde/foreign.h"
-#include "serde/load.h"
+#include "json/foreign_config.h"
 
 /* A misspelt table would otherwise give a static spec without a word. */
 static void report_misspelt_keys(struct reporter *reporter, const json_value *holder) {

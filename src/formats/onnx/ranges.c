@@ -1,9 +1,9 @@
 /* The ranges that PyTorch's dynamo exporter leaves in a graph's metadata. They are keyed by its own
  * symbols even where it gave the axes the user's names, and nothing records which became which. */
+#include "base/identifier.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "formats/onnx/model.h"
-#include "spec/identifier.h"
 
 #define KEY_END ": VR["
 

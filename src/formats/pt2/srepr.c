@@ -1,8 +1,8 @@
 /* Turns sympy's srepr, such as `Mul(Integer(2), Symbol('s0', integer=True))`, into infix text. */
+#include "base/identifier.h"
 #include "base/text.h"
 #include "formats/pt2/pt2.h"
 #include "spec/expression.h"
-#include "spec/identifier.h"
 
 enum { MAX_SREPR_DEPTH = 64 };
 

@@ -1,4 +1,4 @@
-#include "serde/foreign.h"
+#include "json/foreign_config.h"
 
 #include "base/text.h"
 

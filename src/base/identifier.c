@@ -1,16 +1,10 @@
-#include "spec/identifier.h"
+#include "base/identifier.h"
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "spec/identifier_ranges.inc"
-#include "spec/portable_ranges.inc"
 
-#include <stdlib.h>
-
-/* Rows, not pointers, so that starting a program relocates nothing here. */
-static const char reserved_names[][32] = {
-#include "spec/reserved_names.inc"
-};
+/* The tables need the types above. */
+#include "base/identifier_ranges.inc"
 
 /* The length of the character at `text` if it can stand at that place in an identifier, or 0. */
 static size_t name_character_length(const char *text, bool is_first) {
@@ -54,24 +48,4 @@ void make_identifier(struct buffer *out, const char *text) {
     if (out->length == start) {
         buffer_string(out, "dim");
     }
-}
-
-static int compare_with_reserved(const void *name, const void *reserved) {
-    return strcmp(name, reserved);
-}
-
-bool is_reserved_name(const char *name) {
-    return bsearch(name, reserved_names, COUNT_OF(reserved_names), sizeof *reserved_names,
-                   compare_with_reserved) != NULL;
-}
-
-bool is_portable_name(const char *name) {
-    for (; *name; name++) {
-        if ((unsigned char)*name >= 0xC0 &&
-            !code_point_in(utf8_decode(name, 4).value, portable_characters,
-                           COUNT_OF(portable_characters))) {
-            return false;
-        }
-    }
-    return true;
 }

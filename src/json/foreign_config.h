@@ -1,6 +1,6 @@
 /* Recognises other tools' files, which people mistake for a spec. */
-#ifndef SERDE_FOREIGN_H
-#define SERDE_FOREIGN_H
+#ifndef JSON_FOREIGN_CONFIG_H
+#define JSON_FOREIGN_CONFIG_H
 
 #include "json/foreign_file.h"
 #include "json/value.h"
