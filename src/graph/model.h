@@ -60,9 +60,13 @@ struct model {
     bool has_torch_ranges; /* a minimum of 2 may then be assumed rather than required */
     struct stored_condition *conditions;
     size_t condition_count;
+    bool stores_guards;        /* even if none: before PyTorch 2.9 they were dropped on saving */
+    bool has_later_schema;     /* than the reader knows, so conditions may have been missed */
+    const char *torch_version; /* such as "2.9.1+cpu", or NULL */
 
     const struct graph *graph; /* NULL unless the layers were asked for */
     size_t value_count;
+    const char **output_names; /* one for each output; if NULL, the values' own names serve */
 };
 
 /* How much of a file to read. */

@@ -31,9 +31,7 @@ enum { CHUNK_BYTES = 1 << 16 };
 #define LOCATE(name) {#name, offsetof(struct pt2_archive, name)},
 
 struct pt2_archive {
-    struct importer *importer;
-    FILE *file;
-    int64_t size;
+    struct reading *reading;
     zip_error_t file_error;
     zip_t *zip;
     LIBZIP_FUNCTIONS(DECLARE)
@@ -53,28 +51,28 @@ static bool load_libzip(struct pt2_archive *archive) {
         memcpy((char *)archive + functions[i].offset, &address, sizeof address);
     }
     if (!address) {
-        archive->importer->lacks_library = true;
-        report(archive->importer->reporter, RULE_BAD_MODEL, at_origin(0),
+        archive->reading->lacks_library = true;
+        report(archive->reading->reporter, RULE_BAD_MODEL, at_origin(0),
                "reading a .pt2 needs libzip, which cannot be loaded");
-        report_help(archive->importer->reporter, "install libzip (Debian 12: libzip4)");
+        report_help(archive->reading->reporter, "install libzip (Debian 12: libzip4)");
     }
     return address != NULL;
 }
 
 static zip_int64_t fail_to_read(struct pt2_archive *archive) {
-    archive->importer->io_error = errno ? errno : EIO;
+    archive->reading->io_error = errno ? errno : EIO;
     archive->file_error.zip_err = ZIP_ER_READ;
     return -1;
 }
 
 static zip_int64_t seek_file(struct pt2_archive *archive, void *request, zip_uint64_t length) {
     const zip_int64_t offset = archive->zip_source_seek_compute_offset(
-        (zip_uint64_t)ftello(archive->file), (zip_uint64_t)archive->size, request, length,
-        &archive->file_error);
+        (zip_uint64_t)ftello(archive->reading->file), (zip_uint64_t)archive->reading->size, request,
+        length, &archive->file_error);
     if (offset < 0) {
         return -1;
     }
-    return fseeko(archive->file, offset, SEEK_SET) == 0 ? 0 : fail_to_read(archive);
+    return fseeko(archive->reading->file, offset, SEEK_SET) == 0 ? 0 : fail_to_read(archive);
 }
 
 /* libzip's own source for a FILE would close it, and take a failed read for damage. */
@@ -85,17 +83,17 @@ static zip_int64_t serve_file(void *context, void *data, zip_uint64_t length,
     case ZIP_SOURCE_SUPPORTS:
         return ZIP_SOURCE_SUPPORTS_SEEKABLE;
     case ZIP_SOURCE_STAT:
-        ((zip_stat_t *)data)->size = (zip_uint64_t)archive->size;
+        ((zip_stat_t *)data)->size = (zip_uint64_t)archive->reading->size;
         ((zip_stat_t *)data)->valid |= ZIP_STAT_SIZE;
         return sizeof(zip_stat_t);
     case ZIP_SOURCE_READ: {
-        const size_t count = fread(data, 1, (size_t)length, archive->file);
-        return ferror(archive->file) ? fail_to_read(archive) : (zip_int64_t)count;
+        const size_t count = fread(data, 1, (size_t)length, archive->reading->file);
+        return ferror(archive->reading->file) ? fail_to_read(archive) : (zip_int64_t)count;
     }
     case ZIP_SOURCE_SEEK:
         return seek_file(archive, data, length);
     case ZIP_SOURCE_TELL:
-        return ftello(archive->file);
+        return ftello(archive->reading->file);
     case ZIP_SOURCE_ERROR:
         return archive->zip_error_to_data(&archive->file_error, data, length);
     default:
@@ -105,10 +103,10 @@ static zip_int64_t serve_file(void *context, void *data, zip_uint64_t length,
 
 /* Reports libzip's `code` as damage to `what`, unless the file is not to blame. Returns false. */
 static bool report_fault(struct pt2_archive *archive, int code, const char *what) {
-    struct importer *importer = archive->importer;
-    struct reporter *reporter = importer->reporter;
-    if (code == ZIP_ER_MEMORY || importer->io_error) {
-        importer->scratch.failed |= code == ZIP_ER_MEMORY;
+    struct reading *reading = archive->reading;
+    struct reporter *reporter = reading->reporter;
+    if (code == ZIP_ER_MEMORY || reading->io_error) {
+        reading->model->arena.failed |= code == ZIP_ER_MEMORY;
         return false;
     }
     if (code == ZIP_ER_NOPASSWD || code == ZIP_ER_ENCRNOTSUPP || code == ZIP_ER_COMPNOTSUPP) {
@@ -131,12 +129,12 @@ static bool report_fault(struct pt2_archive *archive, int code, const char *what
     return false;
 }
 
-struct pt2_archive *pt2_archive_open(struct importer *importer, FILE *file, int64_t size) {
-    struct pt2_archive *archive = ARENA_NEW(&importer->scratch, struct pt2_archive);
+struct pt2_archive *pt2_archive_open(struct reading *reading) {
+    struct pt2_archive *archive = ARENA_NEW(&reading->model->arena, struct pt2_archive);
     if (!archive) {
         return NULL;
     }
-    *archive = (struct pt2_archive){.importer = importer, .file = file, .size = size};
+    *archive = (struct pt2_archive){.reading = reading};
     if (!load_libzip(archive)) {
         return NULL;
     }

@@ -1,8 +1,10 @@
 /* Finds the graph in a .pt2 archive. Only the zip's directory and that one member are read. */
 #include "formats/pt2/pt2.h"
 
+#include "base/quote.h"
 #include "base/text.h"
 #include "formats/pt2/archive.h"
+#include "formats/pt2/program.h"
 
 /* Memory follows the graph's bytes and its values. A small archive may unpack to the last two
  * limits only, which together need less than 1 GiB. */
@@ -106,18 +108,18 @@ static bool unpack_graph(struct reporter *reporter, struct pt2_archive *archive,
             report_inflated(reporter, name, MAX_INFLATED_VALUES, "values"));
 }
 
-void read_pt2(struct importer *importer, FILE *file, int64_t size) {
-    struct pt2_archive *archive = pt2_archive_open(importer, file, size);
+void read_pt2(struct reading *reading) {
+    struct pt2_archive *archive = pt2_archive_open(reading);
     if (!archive) {
         return;
     }
     size_t graph = 0;
     struct buffer text = {0};
-    const bool has_graph = find_graph(importer->reporter, archive, &graph) &&
-                           unpack_graph(importer->reporter, archive, graph, size, &text);
+    const bool has_graph = find_graph(reading->reporter, archive, &graph) &&
+                           unpack_graph(reading->reporter, archive, graph, reading->size, &text);
     pt2_archive_close(archive);
     if (has_graph) {
-        read_pt2_graph(importer, text.bytes, text.length);
+        read_pt2_program(reading, text.bytes, text.length);
     }
     buffer_free(&text);
 }

@@ -1,10 +1,10 @@
-/* Turns sympy's srepr, such as `Mul(Integer(2), Symbol('s0', integer=True))`, into infix text. */
-#include "base/identifier.h"
-#include "base/text.h"
-#include "formats/pt2/pt2.h"
-#include "spec/expression.h"
+#include "formats/pt2/spelling.h"
 
-enum { MAX_SREPR_DEPTH = 64 };
+#include "base/buffer.h"
+#include "base/text.h"
+#include "symbolic/parse.h"
+
+enum { MAX_SPELT_BYTES = 1024 };
 
 static const struct operation {
     const char *opening;
@@ -33,12 +33,9 @@ static const struct operation {
     {"Not(", "", false, "not ("},
 };
 
-/* The first so many operations are those of a size. */
-enum { SIZE_OPERATIONS = 10 };
-
 /* symbol: "Symbol('" name "'" (", " assumption)* ")" */
-static bool convert_symbol(const char **cursor, struct buffer *infix) {
-    const size_t length = identifier_length(*cursor);
+static bool spell_symbol(const char **cursor, struct buffer *infix) {
+    const size_t length = strcspn(*cursor, "'");
     buffer_append(infix, *cursor, length);
     *cursor += length;
     if (!length || !take(cursor, "'")) {
@@ -49,11 +46,11 @@ static bool convert_symbol(const char **cursor, struct buffer *infix) {
 }
 
 /* term: symbol | "Integer(" integer ")" | operation "(" term ("," term)* ")" */
-static bool convert(const char **cursor, struct buffer *infix, const struct operation *outer,
-                    size_t known, size_t depth) {
+static bool spell(const char **cursor, struct buffer *infix, const struct operation *outer,
+                  size_t depth) {
     skip_spaces(cursor);
     if (take(cursor, "Symbol('")) {
-        return convert_symbol(cursor, infix);
+        return spell_symbol(cursor, infix);
     }
     int64_t integer = 0;
     if (take(cursor, "Integer(")) {
@@ -62,10 +59,10 @@ static bool convert(const char **cursor, struct buffer *infix, const struct oper
         return fits && take(cursor, ")");
     }
     size_t index = 0;
-    while (index < known && !take(cursor, OPERATIONS[index].opening)) {
+    while (index < COUNT_OF(OPERATIONS) && !take(cursor, OPERATIONS[index].opening)) {
         index++;
     }
-    if (index == known || depth == MAX_SREPR_DEPTH) {
+    if (index == COUNT_OF(OPERATIONS) || depth == MAX_PARSE_DEPTH) {
         return false;
     }
     const struct operation *operation = &OPERATIONS[index];
@@ -75,24 +72,22 @@ static bool convert(const char **cursor, struct buffer *infix, const struct oper
     do {
         buffer_string(infix, separator);
         separator = operation->infix;
-        if (!convert(cursor, infix, operation, known, depth + 1)) {
+        if (!spell(cursor, infix, operation, depth + 1)) {
             return false;
         }
-    } while (infix->length <= MAX_EXPRESSION_BYTES && take(cursor, ","));
+    } while (infix->length <= MAX_SPELT_BYTES && take(cursor, ","));
     buffer_string(infix, operation->call ? ")" : "");
     buffer_string(infix, is_enclosed ? ")" : "");
     return take(cursor, ")");
 }
 
-static bool convert_whole(const char *srepr, struct buffer *infix, size_t known) {
-    return convert(&srepr, infix, NULL, known, 0) && !*srepr &&
-           infix->length <= MAX_EXPRESSION_BYTES;
-}
-
-bool pt2_srepr_to_infix(const char *srepr, struct buffer *infix) {
-    return convert_whole(srepr, infix, SIZE_OPERATIONS);
-}
-
-bool pt2_srepr_to_condition(const char *srepr, struct buffer *infix) {
-    return convert_whole(srepr, infix, COUNT_OF(OPERATIONS));
+const char *pt2_spell(struct arena *arena, const char *srepr) {
+    struct buffer infix = {0};
+    const char *cursor = srepr;
+    const bool is_spelt =
+        spell(&cursor, &infix, NULL, 0) && !*cursor && infix.length <= MAX_SPELT_BYTES;
+    const char *text = arena_string(arena, is_spelt ? buffer_text(&infix) : srepr);
+    arena->failed |= infix.failed;
+    buffer_free(&infix);
+    return text;
 }
