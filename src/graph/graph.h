@@ -64,6 +64,7 @@ struct value {
     const char *name;
     size_t index; /* below the model's `value_count`; no two values of a model share one */
     enum value_kind kind;
+    const char *kind_name; /* for messages, such as "a map"; NULL for a tensor, or if not known */
     enum element_type type;
     bool has_shape;
     bool is_weight;           /* an initializer, a parameter or a buffer */

@@ -1,21 +1,13 @@
-/* Walks the protobuf of an ONNX file in place. A field's content is read only on request, so
- * passing over weights costs one seek. */
+/* Walks the protobuf of an ONNX file in place, through a small window. A field's content is read
+ * only on request, so passing over weights costs one seek. */
 #ifndef FORMATS_ONNX_WIRE_H
 #define FORMATS_ONNX_WIRE_H
 
-#include "import/importer.h"
+#include "formats/reading.h"
 
 #include <pb_decode.h>
 
-struct wire {
-    struct importer *importer;
-    FILE *file;
-    int64_t size;
-    int64_t position; /* of `file` */
-    size_t claimed;   /* bytes of memory that the file has asked for */
-    bool is_onnx;     /* enough was seen to call a fault damage, rather than another format */
-    bool failed;      /* the cause is recorded in the importer, and no more is read */
-};
+enum { WIRE_WINDOW_BYTES = 4096 };
 
 /* Offsets in the file. They are not nanopb's substreams, whose lengths have only 32 bits. */
 struct wire_bytes {
@@ -23,35 +15,76 @@ struct wire_bytes {
     int64_t end;
 };
 
+/* Start from {.reading = ...}, and end with wire_finish. */
+struct wire {
+    struct reading *reading;
+    struct arena scratch;   /* for what the model does not keep */
+    uint64_t claimed;       /* bytes of memory that the file has asked for */
+    int64_t position;       /* past the latest header */
+    bool is_onnx;           /* enough was seen to call a fault damage, rather than another format */
+    bool is_reading_layers; /* which may claim more than the interface */
+    bool failed;            /* the cause is recorded, and no more is read */
+    struct wire_bytes in_window;
+    char window[WIRE_WINDOW_BYTES];
+};
+
 struct wire_field {
     int64_t offset; /* of the tag */
     uint32_t number;
     pb_wire_type_t type;
-    uint64_t integer;          /* of PB_WT_VARINT */
+    uint64_t bits;             /* of a number */
     struct wire_bytes content; /* of PB_WT_STRING */
 };
+
+static inline int64_t wire_length(struct wire_bytes bytes) {
+    return bytes.end - bytes.start;
+}
+
+/* The memory that lasts as long as the model. */
+static inline struct arena *wire_kept(const struct wire *wire) {
+    return &wire->reading->model->arena;
+}
+
+static inline bool wire_is_sound(const struct wire *wire) {
+    return !wire->failed && !wire->scratch.failed && !wire_kept(wire)->failed;
+}
+
+void wire_finish(struct wire *wire);
+
+/* These report the first fault only. wire_fault is for damage to the protobuf, and `cause` follows
+ * "at byte N, ". wire_refuse is for what the writer got wrong, and returns whether it reported. */
+void wire_fault(struct wire *wire, int64_t offset, const char *cause);
+PRINTF_LIKE(3, 4) bool wire_refuse(struct wire *wire, enum rule rule, const char *format, ...);
+void wire_refuse_type(struct wire *wire, const struct wire_field *field);
 
 /* Takes the first field off `message`. Returns false at its end or after any failure. */
 bool wire_next(struct wire *wire, struct wire_bytes *message, struct wire_field *field);
 
 /* Whether the field has this number. It is a fault if it then has another type. */
-bool wire_is(struct wire *wire, const struct wire_field *field, uint32_t number,
-             pb_wire_type_t type);
+static inline bool wire_is(struct wire *wire, const struct wire_field *field, uint32_t number,
+                           pb_wire_type_t type) {
+    if (field->number == number && field->type != type) {
+        wire_refuse_type(wire, field);
+    }
+    return field->number == number && !wire->failed;
+}
 
-/* Reports the first fault only. `cause` is a clause that follows "at byte N, ". */
-void wire_fault(struct wire *wire, int64_t offset, const char *cause);
+/* The same for a string or a message. */
+static inline bool wire_holds(struct wire *wire, const struct wire_field *field, uint32_t number) {
+    return wire_is(wire, field, number, PB_WT_STRING);
+}
 
-/* As arena_grow, but within the limit on what a file may claim. */
-void *wire_grow(struct wire *wire, void *items, size_t count, size_t item_size);
+/* Takes the first number off a repeated field, packed or not. Returns false when none is left. */
+bool wire_next_number(struct wire *wire, struct wire_field *field, pb_wire_type_t type,
+                      uint64_t *bits);
 
-/* The text, in the importer's scratch memory, with UTF8_ENCODED_NUL for U+0000. NULL on failure,
- * which includes bytes that are not UTF-8. */
-const char *wire_text(struct wire *wire, struct wire_bytes bytes);
+/* The content of the last string of this number, which is empty if the message has none. */
+struct wire_bytes wire_find(struct wire *wire, struct wire_bytes message, uint32_t number);
 
-/* The same for text that will be parsed. It claims more, for the symbols that it may hold. */
-const char *wire_formula(struct wire *wire, struct wire_bytes bytes);
+/* The bytes, of which there are at most WIRE_WINDOW_BYTES, until the next read. NULL on failure. */
+const char *wire_view(struct wire *wire, struct wire_bytes bytes);
 
-/* Whether the bytes spell `word`. It claims no memory. */
+/* Whether the bytes spell `word`. */
 bool wire_equals(struct wire *wire, struct wire_bytes bytes, const char *word);
 
 #endif
