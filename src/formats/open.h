@@ -7,7 +7,7 @@
 /* Starts `model` whatever the outcome, so end with model_free. The file may be a pipe.
  *
  * Text that may be JSON is not read here: the model is an empty MODEL_CONFIG, which a caller that
- * needs layers should refuse, and the text is appended to `config` unless that is NULL.
+ * needs layers should refuse, and the text goes to `config`, an empty buffer, unless that is NULL.
  *
  * DYNSHAPE_INVALID and DYNSHAPE_UNSUPPORTED, for a library that is lacking, come with a finding.
  * On DYNSHAPE_IO_ERROR, errno says why. The reporter is left for the caller to finish. */

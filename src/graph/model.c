@@ -1,5 +1,7 @@
 #include "graph/model.h"
 
+#include <string.h>
+
 void model_start(struct model *model, enum model_format format) {
     *model = (struct model){.algebra.arena = &model->arena, .format = format};
 }
@@ -47,8 +49,50 @@ struct argument *add_argument(struct model *model, struct argument *parent, enum
     if (!child || !children) {
         return NULL;
     }
-    *child = (struct argument){.kind = kind, .name = name};
+    *child = (struct argument){
+        .kind = kind, .name = name, .parent = parent, .index = parent->child_count};
     children[parent->child_count++] = child;
     parent->children = children;
     return child;
+}
+
+void model_add_range(struct model *model, struct stored_axis of, struct interval range) {
+    struct stored_range *ranges =
+        arena_grow(&model->arena, model->ranges, model->range_count, sizeof *ranges);
+    if (ranges) {
+        ranges[model->range_count++] = (struct stored_range){of, range};
+        model->ranges = ranges;
+    }
+}
+
+/* Stops adding once there is more than a message can show. */
+static void write_path(struct buffer *out, const struct argument *argument) {
+    const bool is_outermost = !argument->parent->parent;
+    if (!is_outermost) {
+        write_path(out, argument->parent);
+    }
+    if (out->length >= QUOTE_BYTES) {
+        return;
+    }
+    if (argument->name) {
+        buffer_string(out, is_outermost ? "" : ".");
+        buffer_append(out, argument->name, strnlen(argument->name, QUOTE_BYTES - out->length));
+    } else {
+        buffer_format(out, "%s[%zu]", is_outermost ? "args" : "", argument->index);
+    }
+}
+
+static struct quoted shown_path(const struct argument *argument, bool in_quotes) {
+    char bytes[2 * QUOTE_BYTES] = ""; /* so that the buffer never allocates */
+    struct buffer path = {.bytes = bytes, .capacity = sizeof bytes};
+    write_path(&path, argument);
+    return in_quotes || !path.length ? quote(bytes) : escaped(bytes);
+}
+
+struct quoted argument_path(const struct argument *argument) {
+    return shown_path(argument, false);
+}
+
+struct quoted argument_name(const struct argument *argument) {
+    return shown_path(argument, true);
 }

@@ -4,6 +4,7 @@
 #define GRAPH_MODEL_H
 
 #include "base/map.h"
+#include "base/quote.h"
 #include "base/report.h"
 #include "graph/graph.h"
 
@@ -16,12 +17,20 @@ enum argument_kind {
     ARGUMENT_CONSTANT /* a non-tensor that the export fixed */
 };
 
+/* What a config says of an axis to which it gives neither a size nor a name. */
+struct unnamed_axis {
+    bool is_static; /* at a size that is not recorded */
+};
+
 struct argument {
     enum argument_kind kind;
-    const char *name; /* NULL in a list */
+    const char *name;              /* NULL in a list */
+    const struct argument *parent; /* NULL at the top */
+    size_t index;                  /* among its parent's children */
     struct argument **children;
     size_t child_count;
-    const struct value *value; /* among the graph's inputs, if there is a graph */
+    const struct value *value;               /* among the graph's inputs, if there is a graph */
+    const struct unnamed_axis *unnamed_axes; /* from a config: one for each axis; else NULL */
 };
 
 /* The expression's own range is all that its kind allows, never the stored one: a spec may go
@@ -51,7 +60,7 @@ struct model {
     struct algebra algebra;
     enum model_format format;
 
-    struct argument arguments; /* a dict, in the file's order */
+    struct argument arguments; /* in the file's order; a dict, unless a config has a list */
     struct map symbols_by_name;
     struct model_symbol **symbols; /* in order of first mention */
     size_t symbol_count;
@@ -85,5 +94,12 @@ struct value *model_value(struct model *model, const char *name);
 /* A zeroed last child, or NULL. The name is not copied. */
 struct argument *add_argument(struct model *model, struct argument *parent, enum argument_kind kind,
                               const char *name);
+
+/* Appends the range of a symbol or an expression. A failure shows in the arena. */
+void model_add_range(struct model *model, struct stored_axis of, struct interval range);
+
+/* For messages: `batch.images[0]`, without the quotes or with them. */
+struct quoted argument_path(const struct argument *argument);
+struct quoted argument_name(const struct argument *argument);
 
 #endif

@@ -1,33 +1,44 @@
-/* Works out which inputs the spec of a config has, and which example goes with each. */
+/* Works out which arguments a config's model has, and which example goes with each. */
 #include "import/config.h"
 
 #include "serde/load.h"
 
+static struct slot top_slot(const struct config_import *import, const char *key) {
+    return (struct slot){&import->importer->model->arguments, key};
+}
+
+/* NULL if there is none. A list of as many tensors as there are names pairs with them in order. */
+static const struct named_example *example_of_input(const struct config_import *import,
+                                                    size_t index) {
+    const struct importer *importer = import->importer;
+    const struct examples *examples = &importer->examples;
+    if (examples->count == import->config->input_count &&
+        importer->options->example->tree->kind == DYNSHAPE_NODE_LIST) {
+        return &examples->items[index];
+    }
+    return find_by_flat_name(&examples->by_name, importer->arena,
+                             import->config->inputs[index].name);
+}
+
 static void add_listed_inputs(struct config_import *import) {
     struct importer *importer = import->importer;
     const struct config *config = import->config;
-    const bool is_by_position = importer->example_count == config->input_count &&
-                                importer->options->example->tree->kind == DYNSHAPE_NODE_LIST;
-    struct map examples = {0};
     struct map used = {0};
-    for (size_t i = 0; i < importer->example_count; i++) {
-        map_add(&examples, &importer->scratch, importer->examples[i].name, &importer->examples[i]);
-    }
     for (size_t i = 0; i < config->input_count; i++) {
         const struct config_input *input = &config->inputs[i];
-        const struct named_example *example =
-            is_by_position ? &importer->examples[i]
-                           : find_by_flat_name(&examples, &importer->scratch, input->name);
+        const struct named_example *example = example_of_input(import, i);
         if (example) {
-            map_add(&used, &importer->scratch, example->name, example);
+            map_add(&used, importer->arena, example->name, example);
         }
-        add_config_input(import, input->name, input, example ? example->tensor : NULL);
+        add_config_input(import, top_slot(import, input->name), input,
+                         example ? example->tensor : NULL);
     }
-    for (size_t i = 0; i < importer->example_count; i++) {
-        if (!map_get(&used, importer->examples[i].name)) {
+    for (size_t i = 0; i < importer->examples.count; i++) {
+        const char *name = importer->examples.items[i].name;
+        if (!map_get(&used, name)) {
             report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
                    "the example's %s is not in \"input_names\", so it is left out",
-                   quote(importer->examples[i].name).text);
+                   quote(name).text);
             report_help(importer->reporter, "name the example's tensors as the config does");
         }
     }
@@ -40,65 +51,68 @@ static void add_mentioned_inputs(struct config_import *import) {
     struct map mentioned = {0};
     for (size_t i = 0; i < config->table.root.child_count; i++) {
         const struct config_entry *entry = &config->table.root.children[i];
-        const dynshape_node *example = importer_example(importer, entry->name);
-        map_add(&mentioned, &importer->scratch, entry->name, entry);
-        if (example || (!importer->example_count && !map_get(&config->outputs, entry->name))) {
-            add_config_input(import, entry->name,
+        const dynshape_node *example = find_example(&importer->examples, entry->name);
+        map_add(&mentioned, importer->arena, entry->name, entry);
+        if (example || (!importer->examples.count && !map_get(&config->outputs, entry->name))) {
+            add_config_input(import, top_slot(import, entry->name),
                              &(struct config_input){.name = entry->name, .axes = entry}, example);
         } else {
             report_unused_entry(importer->reporter, config, &config->table, entry);
         }
     }
-    for (size_t i = 0; i < importer->example_count; i++) {
-        const struct named_example *example = &importer->examples[i];
+    for (size_t i = 0; i < importer->examples.count; i++) {
+        const struct named_example *example = &importer->examples.items[i];
         if (!map_get(&mentioned, example->name)) {
-            add_config_input(import, example->name, &(struct config_input){.name = example->name},
-                             example->tensor);
+            add_config_input(import, top_slot(import, example->name),
+                             &(struct config_input){.name = example->name}, example->tensor);
         }
     }
 }
 
-static void begin_container(dynshape_builder *builder, bool is_list, const char *key) {
-    if (is_list) {
-        dynshape_begin_list(builder, key);
-    } else {
-        dynshape_begin_dict(builder, key);
+/* A slot with no parent is the top, which is there already. NULL if memory runs out. */
+static struct argument *add_container(struct model *model, struct slot slot, bool is_list) {
+    const enum argument_kind kind = is_list ? ARGUMENT_LIST : ARGUMENT_DICT;
+    if (slot.parent) {
+        return add_argument(model, slot.parent, kind, slot.key);
     }
+    model->arguments.kind = kind;
+    return &model->arguments;
 }
 
 /* Without input names, dynamic_shapes is about the arguments, whose nesting the spec keeps. */
-static void add_argument(struct config_import *import, const struct config_entry *entry) {
+static void add_nested_argument(struct config_import *import, struct argument *parent,
+                                const struct config_entry *entry) {
+    const struct config *config = import->config;
+    const struct slot slot = {parent, entry->key};
     if (entry->is_tensor) {
-        add_config_input(import, entry->key,
-                         &(struct config_input){.name = entry->name, .axes = entry}, NULL);
+        add_config_input(import, slot, &(struct config_input){.name = entry->name, .axes = entry},
+                         NULL);
         return;
     }
-    const struct config *config = import->config;
-    begin_container(import->importer->source, entry->is_list, entry->key);
-    for (size_t i = 0; i < entry->child_count; i++) {
+    struct argument *container = add_container(import->importer->model, slot, entry->is_list);
+    for (size_t i = 0; container && i < entry->child_count; i++) {
         const struct config_entry *child = &entry->children[i];
         if (map_get(&config->outputs, child->name)) {
             report_unused_entry(import->importer->reporter, config, &config->table, child);
         } else {
-            add_argument(import, child);
+            add_nested_argument(import, container, child);
         }
     }
-    dynshape_end(import->importer->source);
 }
 
 static void add_example_argument(struct config_import *import, const struct config_entry *entry,
-                                 const dynshape_node *example, const char *key);
+                                 const dynshape_node *example, struct slot slot);
 
 static void add_example_children(struct config_import *import, const struct config_entry *entry,
-                                 const dynshape_node *example, const char *key) {
+                                 const dynshape_node *example, struct slot slot) {
     struct importer *importer = import->importer;
     const size_t count = entry ? entry->child_count : 0;
     const bool has_keys = count && !entry->is_list;
     const bool is_by_name = has_keys && example->kind == DYNSHAPE_NODE_DICT;
     const bool lends_keys = has_keys && !is_by_name && !example->parent && count == example->count;
     const struct config_entry **paired =
-        ARENA_ARRAY(&importer->scratch, const struct config_entry *, example->count);
-    struct child_finder finder = {example, &importer->scratch, {0}};
+        ARENA_ARRAY(importer->arena, const struct config_entry *, example->count);
+    struct child_finder finder = {example, importer->arena, {0}};
     for (size_t i = 0; paired && i < count; i++) {
         const struct config_entry *child = &entry->children[i];
         const dynshape_node *match =
@@ -109,18 +123,18 @@ static void add_example_children(struct config_import *import, const struct conf
             report_unused_entry(importer->reporter, import->config, &import->config->table, child);
         }
     }
-    begin_container(importer->source, example->kind == DYNSHAPE_NODE_LIST && !lends_keys, key);
-    for (size_t i = 0; paired && i < example->count; i++) {
+    struct argument *container =
+        add_container(importer->model, slot, example->kind == DYNSHAPE_NODE_LIST && !lends_keys);
+    for (size_t i = 0; paired && container && i < example->count; i++) {
         const dynshape_node *child = example->children[i];
-        add_example_argument(import, paired[i], child,
-                             lends_keys ? entry->children[i].key : child->name);
+        const char *key = lends_keys ? entry->children[i].key : child->name;
+        add_example_argument(import, paired[i], child, (struct slot){container, key});
     }
-    dynshape_end(importer->source);
 }
 
 /* The same with an example, which gives the nesting. `entry` may be NULL. */
 static void add_example_argument(struct config_import *import, const struct config_entry *entry,
-                                 const dynshape_node *example, const char *key) {
+                                 const dynshape_node *example, struct slot slot) {
     struct importer *importer = import->importer;
     const bool is_tensor = example->kind == DYNSHAPE_NODE_TENSOR;
     entry = entry_states_axes(entry) ? entry : NULL;
@@ -132,31 +146,33 @@ static void add_example_argument(struct config_import *import, const struct conf
                quote(entry->name).text, node_description(example).text);
         report_help(importer->reporter, "nest \"dynamic_shapes\" as the arguments are nested");
     } else if (is_tensor) {
-        add_config_input(import, key,
+        add_config_input(import, slot,
                          &(struct config_input){.name = entry ? entry->name : "", .axes = entry},
                          example);
     } else if (node_is_container(example)) {
-        add_example_children(import, entry, example, key);
+        add_example_children(import, entry, example, slot);
     } else {
-        dynshape_add_null(importer->source, key);
+        add_argument(importer->model, slot.parent, ARGUMENT_CONSTANT, slot.key);
     }
 }
 
-void read_config(struct importer *importer, const char *bytes, size_t length) {
+void model_from_config(struct importer *importer, const struct buffer *text,
+                       struct shape_list *shapes) {
     const dynshape_inputs *example = importer->options->example;
     struct config config = {0};
-    if (!parse_config(importer->reporter, &importer->scratch, bytes, length, example, &config)) {
+    if (!parse_config(importer->reporter, importer->arena, text->bytes, text->length, example,
+                      &config)) {
         return;
     }
-    struct config_import import = {.importer = importer, .config = &config};
-    if (config.input_count || !config.table.is_nested) {
-        dynshape_begin_dict(importer->source, NULL);
-        (config.input_count ? add_listed_inputs : add_mentioned_inputs)(&import);
-        dynshape_end(importer->source);
+    struct config_import import = {.importer = importer, .config = &config, .shapes = shapes};
+    if (config.input_count) {
+        add_listed_inputs(&import);
+    } else if (!config.table.is_nested) {
+        add_mentioned_inputs(&import);
     } else if (example) {
-        add_example_children(&import, &config.table.root, example->tree, NULL);
+        add_example_children(&import, &config.table.root, example->tree, (struct slot){0});
     } else {
-        add_argument(&import, &config.table.root);
+        add_nested_argument(&import, NULL, &config.table.root);
     }
     report_repeated_faults(&import);
 }

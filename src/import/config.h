@@ -1,12 +1,14 @@
-/* From an Olive, dynamic_axes or dynamic_shapes config to a spec. */
+/* A config records too little to be a model by itself, so here the example inputs complete it. */
 #ifndef IMPORT_CONFIG_H
 #define IMPORT_CONFIG_H
 
 #include "formats/config/data.h"
 #include "import/importer.h"
+#include "import/known_shapes.h"
 
-/* Reads the bytes of a JSON file. */
-void read_config(struct importer *importer, const char *bytes, size_t length);
+/* Fills the importer's model from JSON, and notes the shapes that its spec must take. */
+void model_from_config(struct importer *importer, const struct buffer *text,
+                       struct shape_list *shapes);
 
 /* Counts the inputs that share a fault, so that it is reported once. */
 struct repeated_fault {
@@ -18,12 +20,19 @@ struct repeated_fault {
 struct config_import {
     struct importer *importer;
     const struct config *config;
+    struct shape_list *shapes;
     struct repeated_fault no_rank;
     struct repeated_fault tables_differ;
 };
 
-/* config_input.c: adds a tensor, or null if nothing is known of it. `example` may be NULL. */
-void add_config_input(struct config_import *import, const char *key,
+/* Where a new argument goes. */
+struct slot {
+    struct argument *parent;
+    const char *key; /* NULL in a list */
+};
+
+/* config_input.c: adds a tensor, with no shape if its rank is not known. `example` may be NULL. */
+void add_config_input(struct config_import *import, struct slot slot,
                       const struct config_input *input, const dynshape_node *example);
 void report_repeated_faults(const struct config_import *import);
 

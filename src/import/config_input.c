@@ -1,8 +1,10 @@
 /* Puts one input of a config together from its dynamic axes and its example shape. */
 #include "base/text.h"
+#include "graph/axis_text.h"
 #include "import/config.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static void note_fault(struct repeated_fault *fault, const char *name, origin_t origin) {
     if (!fault->count++) {
@@ -61,7 +63,7 @@ static const struct config_axis **place_axes(struct importer *importer, const ch
                                              const struct config_entry *entry, size_t rank) {
     struct reporter *reporter = importer->reporter;
     const struct config_axis **placed =
-        ARENA_ARRAY(&importer->scratch, const struct config_axis *, rank);
+        ARENA_ARRAY(importer->arena, const struct config_axis *, rank);
     if (!placed || !entry) {
         return placed;
     }
@@ -104,17 +106,46 @@ static bool axes_agree(const struct config_axis *a, const struct config_axis *b)
     return a->kind != CONFIG_AXIS_NAMED || b->kind != CONFIG_AXIS_NAMED || equals(a->name, b->name);
 }
 
-static void add_axis(struct importer *importer, const struct config_axis *axis) {
+/* Of what the two tables and the shape say of one axis, the one to follow. Any may be NULL. */
+static const struct config_axis *telling_axis(const struct config_axis *axis,
+                                              const struct config_axis *other,
+                                              const struct config_axis *in_shape) {
+    if (!is_stated(axis)) {
+        return in_shape;
+    }
+    const bool other_says_more =
+        other && other->has_range && !axis->has_range && axes_agree(axis, other);
+    return other_says_more ? other : axis;
+}
+
+static struct interval range_of(struct reporter *reporter, const struct config_axis *axis) {
+    if (axis->min < 0) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the min of %s is %" PRId64 ", and becomes 0", quote(axis->name).text, axis->min);
+        report_help(reporter, "no size is negative");
+    }
+    return interval_of_range((dynshape_range){axis->min < 0 ? 0 : axis->min, axis->max});
+}
+
+static struct stored_axis read_stated_axis(struct importer *importer,
+                                           const struct config_axis *axis) {
+    struct model *model = importer->model;
     if (axis->kind == CONFIG_AXIS_SIZE) {
-        dynshape_add_size(importer->source, axis->size);
-    } else if (axis->kind == CONFIG_AXIS_ANY) {
-        dynshape_add_hint(importer->source, DYNSHAPE_AXIS_DYNAMIC, 0, DYNSHAPE_UNBOUNDED);
-    } else {
-        dynshape_add_axis(importer->source, axis->name);
+        return (struct stored_axis){.size = expr_integer(&model->algebra, axis->size)};
     }
-    if (axis->has_range) {
-        importer_add_range(importer, axis->name, (dynshape_range){axis->min, axis->max});
+    if (axis->kind == CONFIG_AXIS_ANY) {
+        return (struct stored_axis){0};
     }
+    const struct stored_axis stored = axis_from_text(model, axis->name);
+    if (axis->has_range && is_placeholder(axis->name)) {
+        report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
+               "the range of %s is left out, because that stands for any size and names no dim",
+               quote(axis->name).text);
+        report_help(importer->reporter, "give the axis a name");
+    } else if (axis->has_range) {
+        model_add_range(model, stored, range_of(importer->reporter, axis));
+    }
+    return stored;
 }
 
 /* The config's own shape wins, so the example is not held against a spec that cannot take it. */
@@ -130,33 +161,32 @@ static bool example_suits_shape(const struct config_entry *shape,
     return shape->axis_count == example->count;
 }
 
-static void add_tensor(struct config_import *import, const char *key,
-                       const struct config_input *input, const dynshape_node *example,
-                       size_t rank) {
+static void add_shape(struct config_import *import, struct argument *argument, struct value *tensor,
+                      const struct config_input *input, const dynshape_node *example) {
     struct importer *importer = import->importer;
+    const size_t rank = tensor->rank;
     const struct config_axis **placed = place_axes(importer, input->name, input->axes, rank);
     const struct config_axis **other = place_axes(importer, input->name, input->other_axes, rank);
-    if (!placed || !other) {
+    struct unnamed_axis *unnamed = ARENA_ARRAY(importer->arena, struct unnamed_axis, rank);
+    tensor->axes = ARENA_ARRAY(importer->arena, struct stored_axis, rank);
+    argument->unnamed_axes = unnamed;
+    if (!placed || !other || !unnamed || !tensor->axes) {
         return;
     }
     bool tables_agree = true;
-    dynshape_begin_tensor(importer->source, key);
     for (size_t i = 0; i < rank; i++) {
-        const bool agrees = axes_agree(placed[i], other[i]);
-        tables_agree &= agrees;
-        if (is_stated(placed[i])) {
-            const bool other_says_more =
-                agrees && other[i] && other[i]->has_range && !placed[i]->has_range;
-            add_axis(importer, other_says_more ? other[i] : placed[i]);
-        } else if (input->shape && is_stated(&input->shape->axes[i])) {
-            add_axis(importer, &input->shape->axes[i]);
+        const struct config_axis *axis =
+            telling_axis(placed[i], other[i], input->shape ? &input->shape->axes[i] : NULL);
+        tables_agree &= axes_agree(placed[i], other[i]);
+        if (is_stated(axis)) {
+            tensor->axes[i] = read_stated_axis(importer, axis);
         } else if (example && example->count == rank) {
-            builder_copy_axis(importer->source, &example->axes[i]);
+            tensor->axes[i].size =
+                expr_integer(&importer->model->algebra, example->axes[i].form.constant);
         } else {
-            dynshape_add_null(importer->source, NULL);
+            unnamed[i].is_static = true;
         }
     }
-    dynshape_end(importer->source);
     if (!tables_agree && import->config->other_table.key) {
         note_fault(&import->tables_differ, input->name,
                    (input->other_axes ? input->other_axes : input->axes)->origin);
@@ -168,28 +198,42 @@ static void add_tensor(struct config_import *import, const char *key,
         report_help(importer->reporter, "make the two agree, or mark the axis as dynamic");
         example = NULL;
     }
-    note_shapes(&importer->shapes, &importer->scratch,
-                (struct known_shapes){input->shape, example});
+    note_shapes(import->shapes, importer->arena, (struct known_shapes){input->shape, example});
 }
 
-void add_config_input(struct config_import *import, const char *key,
-                      const struct config_input *input, const dynshape_node *example) {
-    const struct config_entry *axes = input->axes;
-    const struct config_entry *other = input->other_axes;
+/* Returns false if nothing records it. */
+static bool find_rank(const struct config_input *input, const dynshape_node *example,
+                      size_t *rank) {
     if (input->shape) {
-        add_tensor(import, key, input, example, input->shape->axis_count);
+        *rank = input->shape->axis_count;
     } else if (example) {
-        add_tensor(import, key, input, example, example->count);
-    } else if (axes && axes->is_list) {
-        add_tensor(import, key, input, NULL, axes->axis_count);
-    } else if (other && other->is_list) {
-        add_tensor(import, key, input, NULL, other->axis_count);
+        *rank = example->count;
+    } else if (input->axes && input->axes->is_list) {
+        *rank = input->axes->axis_count;
+    } else if (input->other_axes && input->other_axes->is_list) {
+        *rank = input->other_axes->axis_count;
     } else {
-        if (axes && entry_states_axes(axes)) {
-            note_fault(&import->no_rank, input->name, axes->origin);
-        } else if (other && entry_states_axes(other)) {
-            note_fault(&import->tables_differ, input->name, other->origin);
-        }
-        dynshape_add_null(import->importer->source, key);
+        return false;
+    }
+    return true;
+}
+
+void add_config_input(struct config_import *import, struct slot slot,
+                      const struct config_input *input, const dynshape_node *example) {
+    struct model *model = import->importer->model;
+    struct argument *argument = add_argument(model, slot.parent, ARGUMENT_LEAF, slot.key);
+    struct value *tensor = model_value(model, input->name);
+    if (!argument || !tensor) {
+        return;
+    }
+    argument->value = tensor;
+    tensor->kind = VALUE_TENSOR;
+    tensor->has_shape = find_rank(input, example, &tensor->rank);
+    if (tensor->has_shape) {
+        add_shape(import, argument, tensor, input, example);
+    } else if (input->axes && entry_states_axes(input->axes)) {
+        note_fault(&import->no_rank, input->name, input->axes->origin);
+    } else if (input->other_axes && entry_states_axes(input->other_axes)) {
+        note_fault(&import->tables_differ, input->name, input->other_axes->origin);
     }
 }

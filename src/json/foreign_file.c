@@ -60,24 +60,59 @@ static bool is_binary(const char *bytes, size_t length) {
     return false;
 }
 
+struct known_format {
+    size_t offset;
+    const char *signature;
+    struct foreign_file as_document;
+    struct foreign_file as_model; /* if there is more to say than that it is none */
+};
+
+static const struct known_format *find_format(const char *bytes, size_t length) {
+    static const struct known_format safetensors = {
+        .as_document = {"a safetensors file", WEIGHTS_HELP},
+        .as_model = {"a safetensors file, which holds only weights", EXPORT_MODEL_HELP}};
+    static const struct known_format pickle = {
+        .as_document = {"a Python pickle", WEIGHTS_HELP},
+        .as_model = {"a pickled checkpoint, which records no input shapes", EXPORT_MODEL_HELP}};
+    static const struct known_format formats[] = {
+        {0, "\x1F\x8B", {"a gzip file", "unpack it first"}, {"a gzip file", "unpack it first"}},
+        {0, "\x89HDF", {"an HDF5 file", WEIGHTS_HELP}, {"an HDF5 file", EXPORT_MODEL_HELP}},
+        {0, "\x93NUMPY", {"a NumPy array", ARRAY_HELP}, {"a NumPy array", EXPORT_MODEL_HELP}},
+        {0, "\x89PNG", {"a PNG image", ARRAY_HELP}, {0}},
+        {0, "\xFF\xD8\xFF", {"a JPEG image", ARRAY_HELP}, {0}},
+        {0, "GGUF", {"a GGUF model", WEIGHTS_HELP}, {"a GGUF file", EXPORT_MODEL_HELP}},
+        {4,
+         "TFL3",
+         {"a TensorFlow Lite model", MODEL_HELP},
+         {"a TensorFlow Lite model", EXPORT_MODEL_HELP}},
+        {4,
+         "ORTM",
+         {"a model in ONNX Runtime's own format", MODEL_HELP},
+         {"a model in ONNX Runtime's own format", "import the .onnx that it was made from"}},
+        {4,
+         "ET12",
+         {"an ExecuTorch model", MODEL_HELP},
+         {"an ExecuTorch program", "import the .pt2 that it was made from"}}};
+    /* Its header follows a 64-bit length, whose top bytes are 0. */
+    if (has_at(bytes, length, 8, "{\"") && !bytes[5] && !bytes[6] && !bytes[7]) {
+        return &safetensors;
+    }
+    if (length > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5) {
+        return &pickle;
+    }
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        /* A signature at offset 4 could be a key of a JSON document. */
+        if (has_at(bytes, length, formats[i].offset, formats[i].signature) &&
+            (!formats[i].offset || is_binary(bytes, length))) {
+            return &formats[i];
+        }
+    }
+    return NULL;
+}
+
 const struct foreign_file *identify_binary(const char *bytes, size_t length) {
     static const struct foreign_file onnx = {"an ONNX model",
                                              "`dynshape import` makes a spec from an .onnx file"};
-    static const struct foreign_file safetensors = {"a safetensors file", WEIGHTS_HELP};
-    static const struct foreign_file pickle = {"a Python pickle", WEIGHTS_HELP};
-    static const struct {
-        size_t offset;
-        const char *signature;
-        struct foreign_file kind;
-    } formats[] = {{0, "\x1F\x8B", {"a gzip file", "unpack it first"}},
-                   {0, "\x89HDF", {"an HDF5 file", WEIGHTS_HELP}},
-                   {0, "\x93NUMPY", {"a NumPy array", ARRAY_HELP}},
-                   {0, "\x89PNG", {"a PNG image", ARRAY_HELP}},
-                   {0, "\xFF\xD8\xFF", {"a JPEG image", ARRAY_HELP}},
-                   {0, "GGUF", {"a GGUF model", WEIGHTS_HELP}},
-                   {4, "TFL3", {"a TensorFlow Lite model", MODEL_HELP}},
-                   {4, "ORTM", {"a model in ONNX Runtime's own format", MODEL_HELP}},
-                   {4, "ET12", {"an ExecuTorch model", MODEL_HELP}}};
     /* Each line of a log comes this way. Only a safetensors file can begin so, with a 0 there. */
     if (length > 7 && (bytes[0] == '{' || bytes[0] == '[') && bytes[7]) {
         return NULL;
@@ -85,25 +120,19 @@ const struct foreign_file *identify_binary(const char *bytes, size_t length) {
     if (has_at(bytes, length, 0, "PK\x03\x04") || has_at(bytes, length, 0, "PK\x05\x06")) {
         return identify_zip(bytes, length);
     }
-    /* Its header follows a 64-bit length, whose top bytes are 0. */
-    if (has_at(bytes, length, 8, "{\"") && !bytes[5] && !bytes[6] && !bytes[7]) {
-        return &safetensors;
+    const struct known_format *format = find_format(bytes, length);
+    if (format) {
+        return &format->as_document;
     }
     if (is_onnx(bytes, length)) {
         return &onnx;
     }
-    if (length > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5) {
-        return &pickle;
-    }
-    /* A signature at offset 4 could be a key of a JSON document. */
-    const bool is_data = is_binary(bytes, length);
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if ((is_data || !formats[i].offset) &&
-            has_at(bytes, length, formats[i].offset, formats[i].signature)) {
-            return &formats[i].kind;
-        }
-    }
-    return is_data ? &unknown_binary : NULL;
+    return is_binary(bytes, length) ? &unknown_binary : NULL;
+}
+
+const struct foreign_file *identify_foreign_model(const char *bytes, size_t length) {
+    const struct known_format *format = find_format(bytes, length);
+    return format && format->as_model.what ? &format->as_model : NULL;
 }
 
 static const char *next_line(const char *line) {

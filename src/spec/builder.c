@@ -35,12 +35,8 @@ void builder_fail(dynshape_builder *builder, dynshape_status status) {
     }
 }
 
-dynshape_status builder_peek(const dynshape_builder *builder, const dynshape_node **tree) {
-    *tree = builder && builder->spec ? builder->spec->tree : NULL;
-    if (builder && builder->status != DYNSHAPE_OK) {
-        return builder->status;
-    }
-    return *tree && !builder->open ? DYNSHAPE_OK : DYNSHAPE_MISUSE;
+dynshape_status builder_status(const dynshape_builder *builder) {
+    return builder->status;
 }
 
 /* Returns whether the builder is still sound, having failed it unless the condition holds. */

@@ -9,9 +9,8 @@
 /* Makes the builder fail with `status`, unless it has failed already. */
 void builder_fail(dynshape_builder *builder, dynshape_status status);
 
-/* The tree as it was described, before validation. The status is the builder's, in which
- * DYNSHAPE_INVALID stands for nesting too deep. */
-dynshape_status builder_peek(const dynshape_builder *builder, const dynshape_node **tree);
+/* DYNSHAPE_INVALID stands for nesting too deep. */
+dynshape_status builder_status(const dynshape_builder *builder);
 
 /* Adds what `text` holds as the next axis, and empties it. */
 void builder_add_written_axis(dynshape_builder *builder, struct buffer *text);

@@ -66,6 +66,10 @@ struct config {
 bool parse_config(struct reporter *reporter, struct arena *arena, const char *bytes, size_t length,
                   bool has_shapes, struct config *config);
 
+/* Appends a child's key, or its index if the key is NULL, to a flat name, which is empty at the
+ * top. */
+void extend_flat_name(struct buffer *name, const char *key, size_t index);
+
 /* The value for an exported input's name in a map of flat names, or NULL. It finds
  * "past.0.key" under that name, "past_0_key" or "past_0_0". */
 void *find_by_flat_name(const struct map *map, struct arena *arena, const char *name);

@@ -1,4 +1,5 @@
 /* Reads dynamic_axes, dynamic_shapes and input shapes into entries. */
+#include "base/flat_name.h"
 #include "base/text.h"
 #include "formats/config/reader.h"
 
@@ -124,6 +125,18 @@ static bool may_hold_tensors(const json_value *value) {
     return json_type_of(value) == JSON_ARRAY;
 }
 
+void extend_flat_name(struct buffer *name, const char *key, size_t index) {
+    if (name->length && key) {
+        flat_name_add_key(name, FLAT_UNDERSCORES, key);
+    } else if (name->length) {
+        flat_name_add_index(name, FLAT_UNDERSCORES, index);
+    } else if (key) {
+        flat_name_begin(name, FLAT_UNDERSCORES, key);
+    } else {
+        buffer_integer(name, (int64_t)index);
+    }
+}
+
 static void read_children(const struct config_reader *reader, const json_value *container,
                           bool is_nested, struct buffer *name, struct config_entry *parent) {
     const size_t length = name->length;
@@ -131,12 +144,7 @@ static void read_children(const struct config_reader *reader, const json_value *
     parent->is_list = json_type_of(container) == JSON_ARRAY;
     parent->children = ARENA_ARRAY(reader->arena, struct config_entry, json_count(container));
     JSON_FOR_EACH (item, container) {
-        buffer_string(name, length ? "_" : "");
-        if (json_key(item)) {
-            buffer_string(name, json_key(item));
-        } else {
-            buffer_integer(name, (int64_t)parent->child_count);
-        }
+        extend_flat_name(name, json_key(item), parent->child_count);
         const struct config_entry named = {
             .key = json_key(item) ? arena_string(reader->arena, json_key(item)) : NULL,
             .name = arena_string(reader->arena, buffer_text(name)),

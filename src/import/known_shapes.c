@@ -1,4 +1,4 @@
-#include "import/config_examples.h"
+#include "import/known_shapes.h"
 
 #include "analysis/check/solve.h"
 #include "serde/load.h"

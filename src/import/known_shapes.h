@@ -1,6 +1,6 @@
 /* Holds the spec of a config against the shapes that it was made from. */
-#ifndef IMPORT_CONFIG_EXAMPLES_H
-#define IMPORT_CONFIG_EXAMPLES_H
+#ifndef IMPORT_KNOWN_SHAPES_H
+#define IMPORT_KNOWN_SHAPES_H
 
 #include "formats/config/data.h"
 #include "spec/spec.h"

@@ -1,0 +1,96 @@
+#include "import/write.h"
+
+#include "import/axes.h"
+#include "import/non_tensors.h"
+
+struct writer {
+    const struct symbols *symbols;
+    dynshape_builder *builder;
+    struct buffer text;
+};
+
+/* The example inputs stand in for a shape that the model leaves out. */
+static void write_example(struct writer *writer, const char *name) {
+    const dynshape_node *example =
+        name ? find_example(&writer->symbols->importer->examples, name) : NULL;
+    if (!example) {
+        dynshape_add_null(writer->builder, name);
+        return;
+    }
+    dynshape_begin_tensor(writer->builder, name);
+    for (size_t i = 0; i < example->count; i++) {
+        builder_copy_axis(writer->builder, &example->axes[i]);
+    }
+    dynshape_end(writer->builder);
+}
+
+static void write_leaf(struct writer *writer, const struct argument *leaf) {
+    const struct value *value = leaf->value;
+    if (is_dynamic_integer(value)) {
+        const dynshape_range bounds = range_of_interval(integer_bounds(writer->symbols, value));
+        dynshape_add_integer(writer->builder, leaf->name, DYNSHAPE_AXIS_DYNAMIC, bounds.min,
+                             bounds.max);
+    } else if (value->kind != VALUE_TENSOR && value->kind != VALUE_UNSTATED) {
+        dynshape_add_null(writer->builder, leaf->name);
+    } else if (!value->has_shape) {
+        write_example(writer, leaf->name);
+    } else {
+        dynshape_begin_tensor(writer->builder, leaf->name);
+        for (size_t i = 0; i < axis_count(value); i++) {
+            write_axis(writer->builder, writer->symbols, leaf, i, &writer->text);
+        }
+        dynshape_end(writer->builder);
+    }
+}
+
+static void write_argument(struct writer *writer, const struct argument *argument) {
+    switch (argument->kind) {
+    case ARGUMENT_CONSTANT:
+        dynshape_add_null(writer->builder, argument->name);
+        return;
+    case ARGUMENT_LEAF:
+        write_leaf(writer, argument);
+        return;
+    case ARGUMENT_DICT:
+        dynshape_begin_dict(writer->builder, argument->name);
+        break;
+    case ARGUMENT_LIST:
+        dynshape_begin_list(writer->builder, argument->name);
+        break;
+    }
+    for (size_t i = 0; i < argument->child_count; i++) {
+        write_argument(writer, argument->children[i]);
+    }
+    dynshape_end(writer->builder);
+}
+
+dynshape_builder *write_spec(const struct symbols *symbols) {
+    struct reporter *reporter = symbols->importer->reporter;
+    struct writer writer = {.symbols = symbols};
+    if (dynshape_builder_new(&writer.builder) != DYNSHAPE_OK) {
+        reporter->out_of_memory = true;
+        return NULL;
+    }
+    for (size_t i = 0; i < symbols->root_count; i++) {
+        const dynshape_range range = range_of_interval(symbols->roots[i]->range);
+        dynshape_add_dim(writer.builder, symbols->roots[i]->name, range.min, range.max);
+    }
+    write_argument(&writer, &symbols->importer->model->arguments);
+    buffer_free(&writer.text);
+
+    switch (builder_status(writer.builder)) {
+    case DYNSHAPE_OK:
+        return writer.builder;
+    case DYNSHAPE_NO_MEMORY:
+        reporter->out_of_memory = true;
+        break;
+    case DYNSHAPE_INVALID:
+        report(reporter, RULE_LIMIT_EXCEEDED, at_origin(0),
+               "the arguments nest deeper than the limit of %d levels", MAX_NESTING);
+        break;
+    default:
+        report(reporter, RULE_BAD_MODEL, at_origin(0), "a name in the file is not UTF-8");
+    }
+    dynshape_builder_free(writer.builder);
+    return NULL;
+}
