@@ -43,6 +43,11 @@ static void add_referent(struct walk *walk, struct pt2_referent *parent, const c
     }
 }
 
+static bool is_dynamic(const struct value *value) {
+    return value->kind == VALUE_TENSOR ||
+           (value->type == ELEMENT_INT64 && !expr_is_integer(value->axes[0].size, NULL));
+}
+
 static bool read_leaf(struct walk *walk, struct twins leaf) {
     struct pt2_referent *leaves = &walk->references->by_position;
     add_referent(walk, leaves, pt2_position_name(walk->reader, "", leaves->children.count),
@@ -51,16 +56,13 @@ static bool read_leaf(struct walk *walk, struct twins leaf) {
     if (!input) {
         return pt2_malformed(walk->reader, INPUT_COUNT);
     }
-    const json_value *arg = json_get(json_get(input, "user_input"), "arg");
-    const json_value *tensor = json_get(arg, "as_tensor");
-    const json_value *integer = json_get(json_get(arg, "as_sym_int"), "as_name");
-    if (!tensor && !integer) {
+    const struct pt2_mention mention =
+        pt2_mention_in(json_get(json_get(input, "user_input"), "arg"));
+    if (!mention.is_named) {
         return true;
     }
-    const struct value *value =
-        tensor ? pt2_define(walk->scope, PT2_TENSOR, json_string(json_get(tensor, "name")))
-               : pt2_define(walk->scope, PT2_INTEGER, json_string(integer));
-    if (value && (tensor || !expr_is_integer(value->axes[0].size, NULL))) {
+    const struct value *value = pt2_define(walk->scope, mention.sort, mention.name);
+    if (value && is_dynamic(value)) {
         leaf.argument->kind = ARGUMENT_LEAF;
         leaf.argument->value = value;
         leaf.referent->value = value;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/pt2/arguments.h"
 #include "formats/pt2/conditions.h"
+#include "formats/pt2/layers.h"
 #include "formats/pt2/sizes.h"
 
 /* PyTorch raises it for a change that older readers would misread. */
@@ -92,7 +93,8 @@ static void parse_ranges(struct pt2_reader *reader) {
     }
 }
 
-static bool read_program(struct pt2_reader *reader, const json_value *program) {
+static bool read_program(struct pt2_reader *reader, const json_value *program,
+                         enum model_depth depth) {
     read_versions(reader, program);
     const json_value *module = json_get(program, "graph_module");
     if (!module) {
@@ -106,7 +108,8 @@ static bool read_program(struct pt2_reader *reader, const json_value *program) {
     }
     reader->is_past_arguments = true;
     parse_ranges(reader);
-    return pt2_read_conditions(reader, program, &references);
+    return pt2_read_conditions(reader, program, &references) &&
+           (depth == READ_INTERFACE || pt2_read_layers(&scope, module));
 }
 
 void read_pt2_program(struct reading *reading, char *text, size_t length) {
@@ -115,7 +118,7 @@ void read_pt2_program(struct reading *reading, char *text, size_t length) {
     respell_non_finite_numbers(text);
     json_value *program = pt2_parse_json(&reader, text, length, "the model's graph");
     if (program) {
-        read_program(&reader, program);
+        read_program(&reader, program, reading->depth);
     }
     json_free(program);
     reading->model->arena.failed |= reader.scratch.failed;

@@ -105,15 +105,6 @@ void pt2_items_close(struct pt2_items *items) {
     json_free(items->context);
 }
 
-const char *pt2_position_name(struct pt2_reader *reader, const char *prefix, size_t position) {
-    struct buffer name = {0};
-    buffer_format(&name, "%s%zu", prefix, position);
-    const char *kept = name.failed ? NULL : pt2_keep(reader, buffer_text(&name));
-    reader->scratch.failed |= name.failed;
-    buffer_free(&name);
-    return kept;
-}
-
 const char *pt2_item_key(const struct pt2_items *items) {
     if (!items->key) {
         return pt2_position_name(items->reader, "", items->index);

@@ -55,7 +55,4 @@ static inline const char *pt2_item_field(const struct pt2_items *items) {
     return json_string(items->field);
 }
 
-/* Such as "3" or "arg_3". The model keeps it. */
-const char *pt2_position_name(struct pt2_reader *reader, const char *prefix, size_t position);
-
 #endif

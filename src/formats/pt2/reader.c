@@ -14,13 +14,14 @@ bool pt2_malformed(struct pt2_reader *reader, const char *what, ...) {
     reader->scratch.failed |= subject.failed;
 
     /* A failed allocation can make a sound file look faulty. */
-    if (!reader->scratch.failed && !reader->model->arena.failed) {
+    if (!reader->is_malformed && !reader->scratch.failed && !reader->model->arena.failed) {
         report(reader->reporter, RULE_BAD_MODEL, at_origin(0),
                "in the model's graph, %s is missing or not as PyTorch writes it",
                buffer_text(&subject));
         report_help(reader->reporter,
                     "save the model with torch.export.save of PyTorch 2.6 to 2.14");
     }
+    reader->is_malformed = true;
     buffer_free(&subject);
     return false;
 }
@@ -51,4 +52,33 @@ json_value *pt2_parse_json(struct pt2_reader *reader, const char *text, size_t l
         return NULL;
     }
     return value;
+}
+
+const json_value *pt2_array(struct pt2_reader *reader, const json_value *object, const char *key) {
+    const json_value *array = json_get(object, key);
+    if (json_type_of(array) != JSON_ARRAY) {
+        pt2_malformed(reader, "\"%s\"", key);
+        return NULL;
+    }
+    return array;
+}
+
+const char *pt2_position_name(struct pt2_reader *reader, const char *prefix, size_t position) {
+    struct buffer name = {0};
+    buffer_format(&name, "%s%zu", prefix, position);
+    const char *kept = name.failed ? NULL : pt2_keep(reader, buffer_text(&name));
+    reader->scratch.failed |= name.failed;
+    buffer_free(&name);
+    return kept;
+}
+
+bool pt2_append(struct pt2_reader *reader, const struct value ***values, size_t *count,
+                const struct value *value) {
+    const struct value **grown =
+        arena_grow(&reader->model->arena, *values, *count, sizeof(const struct value *));
+    if (grown) {
+        grown[(*count)++] = value;
+        *values = grown;
+    }
+    return grown != NULL;
 }

@@ -5,17 +5,18 @@
 
 static const struct {
     const char *table;
+    const char *argument_key;
     const char *literal_key;
     enum element_type type;
 } SORTS[PT2_SORTS] = {
-    [PT2_TENSOR] = {"tensor_values", NULL, ELEMENT_UNKNOWN},
-    [PT2_INTEGER] = {"sym_int_values", "as_int", ELEMENT_INT64},
-    [PT2_BOOLEAN] = {"sym_bool_values", "as_bool", ELEMENT_BOOL},
-    [PT2_FLOAT] = {"sym_float_values", "as_float", ELEMENT_FLOAT64},
+    [PT2_TENSOR] = {"tensor_values", "as_tensor", NULL, ELEMENT_UNKNOWN},
+    [PT2_INTEGER] = {"sym_int_values", "as_sym_int", "as_int", ELEMENT_INT64},
+    [PT2_BOOLEAN] = {"sym_bool_values", "as_sym_bool", "as_bool", ELEMENT_BOOL},
+    [PT2_FLOAT] = {"sym_float_values", "as_sym_float", "as_float", ELEMENT_FLOAT64},
 };
 
 /* By the numbers of ScalarType in PyTorch's schema. */
-static enum element_type element_type_of(const json_value *dtype) {
+enum element_type pt2_element_type(const json_value *dtype) {
     static const enum element_type types[] = {
         [1] = ELEMENT_UINT8,       [2] = ELEMENT_INT8,    [3] = ELEMENT_INT16,
         [4] = ELEMENT_INT32,       [5] = ELEMENT_INT64,   [6] = ELEMENT_FLOAT16,
@@ -53,7 +54,7 @@ static bool describe_tensor(struct pt2_reader *reader, const json_value *entry,
         return report_entry(reader, PT2_TENSOR, value->name);
     }
     value->kind = VALUE_TENSOR;
-    value->type = element_type_of(json_get(entry, "dtype"));
+    value->type = pt2_element_type(json_get(entry, "dtype"));
     value->axes = ARENA_ARRAY(&reader->model->arena, struct stored_axis, json_count(sizes));
     JSON_FOR_EACH (size, sizes) {
         if (!value->axes || !pt2_read_size(reader, size, &value->axes[value->rank++])) {
@@ -86,4 +87,25 @@ struct value *pt2_define(struct pt2_scope *scope, enum pt2_sort sort, const char
     const bool is_sound = sort == PT2_TENSOR ? describe_tensor(reader, entry, value)
                                              : describe_scalar(reader, sort, entry, value);
     return is_sound ? value : NULL;
+}
+
+const struct value *pt2_use(struct pt2_scope *scope, enum value_kind kind, const char *name) {
+    const struct value *value = name ? map_get(&scope->values, name) : NULL;
+    if (value && (kind == VALUE_UNSTATED || kind == value->kind)) {
+        return value;
+    }
+    pt2_malformed(scope->reader, "the %s %s", kind == VALUE_SCALAR ? "number" : "tensor",
+                  quote(name ? name : "").text);
+    return NULL;
+}
+
+struct pt2_mention pt2_mention_in(const json_value *argument) {
+    for (enum pt2_sort sort = 0; sort < PT2_SORTS; sort++) {
+        const json_value *content = json_get(argument, SORTS[sort].argument_key);
+        const json_value *name = json_get(content, sort == PT2_TENSOR ? "name" : "as_name");
+        if (sort == PT2_TENSOR ? content : name) {
+            return (struct pt2_mention){true, sort, json_string(name)};
+        }
+    }
+    return (struct pt2_mention){0};
 }

@@ -21,4 +21,19 @@ struct pt2_scope pt2_scope_of(struct pt2_reader *reader, const json_value *body)
  * name is defined once, so that a small file cannot describe a huge model. */
 struct value *pt2_define(struct pt2_scope *scope, enum pt2_sort sort, const char *name);
 
+/* The value that is defined as `name` so far, which must be of `kind` unless that is UNSTATED. */
+const struct value *pt2_use(struct pt2_scope *scope, enum value_kind kind, const char *name);
+
+/* An Argument of PyTorch's schema that stands for one value. */
+struct pt2_mention {
+    bool is_named; /* else it is a constant, None, or something that no size goes through */
+    enum pt2_sort sort;
+    const char *name;
+};
+
+struct pt2_mention pt2_mention_in(const json_value *argument);
+
+/* ELEMENT_UNKNOWN for a ScalarType that ONNX lacks, or that no size goes through. */
+enum element_type pt2_element_type(const json_value *dtype);
+
 #endif

@@ -64,7 +64,7 @@ const struct expr *pt2_literal(struct pt2_reader *reader, const json_value *lite
     if (type != JSON_BOOLEAN && type != JSON_INTEGER && type != JSON_NUMBER) {
         return NULL;
     }
-    const char *token = reader->text + offset_of_origin(json_origin(literal));
+    const char *token = pt2_token_of(reader, literal);
     return type == JSON_BOOLEAN ? expr_integer(algebra, *token == 't')
                                 : take_number(algebra, &token);
 }
