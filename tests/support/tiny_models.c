@@ -1,92 +1,26 @@
 #include "support/tiny_models.h"
 
-#include "support/specs.h"
+#include "support/tiny_programs.h"
 #include "support/unit.h"
 
 #include <unistd.h>
 
-#define MEMBER "model/models/model.json"
-
-static void append_little_endian(struct strbuf *out, uint64_t value, size_t bytes) {
-    for (size_t i = 0; i < bytes; i++, value >>= 8) {
-        strbuf_append(out, (const char *)&(unsigned char){(unsigned char)value}, 1);
-    }
-}
-
-static uint32_t checksum(const struct strbuf *data) {
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < data->length; i++) {
-        crc ^= (unsigned char)data->bytes[i];
-        for (int bit = 0; bit < 8; bit++) {
-            crc = (crc >> 1) ^ (crc & 1 ? 0xEDB88320 : 0);
-        }
-    }
-    return ~crc;
-}
-
-/* The fields that a member's header and its entry in the directory share. */
-static void describe_member(struct strbuf *zip, const struct strbuf *data) {
-    append_little_endian(zip, 20, 10); /* the version; no flags, compression or date */
-    append_little_endian(zip, checksum(data), 4);
-    append_little_endian(zip, data->length, 4);
-    append_little_endian(zip, data->length, 4);
-    append_little_endian(zip, strlen(MEMBER), 4); /* and no extra field */
-}
-
-static struct strbuf zip_of(const struct strbuf *data) {
-    struct strbuf zip = {0};
-    strbuf_printf(&zip, "PK\3\4");
-    describe_member(&zip, data);
-    strbuf_printf(&zip, MEMBER "%s", data->bytes);
-
-    const size_t directory = zip.length;
-    strbuf_printf(&zip, "PK\1\2");
-    append_little_endian(&zip, 20, 2);
-    describe_member(&zip, data);
-    append_little_endian(&zip, 0, 14); /* no comment or attributes, and the member's offset */
-    strbuf_printf(&zip, MEMBER);
-
-    const size_t directory_size = zip.length - directory;
-    strbuf_printf(&zip, "PK\5\6");
-    append_little_endian(&zip, 0, 4);
-    append_little_endian(&zip, 1, 2);
-    append_little_endian(&zip, 1, 2);
-    append_little_endian(&zip, directory_size, 4);
-    append_little_endian(&zip, directory, 6); /* and no comment */
-    return zip;
-}
-
-#define TREE(type, context, children)                                                              \
-    "{\\'type\\': " type ", \\'context\\': " context ", \\'children_spec\\': [" children "]}"
-#define TUPLE(children) TREE("\\'builtins.tuple\\'", "\\'null\\'", children)
-#define NO_KEYWORDS TREE("\\'builtins.dict\\'", "\\'[]\\'", "")
-#define IN_SPEC "[1, " TUPLE(TUPLE(TREE("null", "null", "")) ", " NO_KEYWORDS) "]"
-#define SYMBOL(name) "Symbol(\\u0027" name "\\u0027, positive=True, integer=True)"
-#define SIZE(expression) "{'as_expr': {'expr_str': '" expression "', 'hint': {'as_int': 6}}}"
-#define SIZES SIZE("Mul(Integer(2), " SYMBOL("s0") ")") ", " SIZE(SYMBOL("s1"))
-
 struct strbuf tiny_pt2(const char *guard) {
-    char *members = with_double_quotes(
-        "'schema_version': {'major': 8, 'minor': 20}, 'range_constraints': {"
-        "'s0': {'min_val': 3, 'max_val': 4}, 's1': {'min_val': 3, 'max_val': 9}},"
-        "'graph_module': {'graph': {'inputs': [{'as_tensor': {'name': 'x'}}], 'nodes': [],"
-        "'tensor_values': {'x': {'sizes': [" SIZES "]}}, 'sym_int_values': {}},"
-        "'signature': {'input_specs': [{'user_input': {'arg': {'as_tensor': {'name': 'x'}}}}]},"
-        "'module_call_graph': [{'fqn': '', 'signature': {'forward_arg_names': ['x'],"
-        "'in_spec': '" IN_SPEC "'}}]}");
-    struct strbuf graph = {0};
-    strbuf_printf(&graph, "{%s, \"guards_code\": [\"%s\"]}", members, guard);
-    const struct strbuf zip = zip_of(&graph);
-    free(graph.bytes);
-    free(members);
-    return zip;
+    struct strbuf guards = {0};
+    strbuf_printf(&guards, "\"%s\"", guard);
+    for (char *at = guards.bytes; (at = strchr(at, '\''));) {
+        *at = '`';
+    }
+    const struct strbuf file = tiny_program_file((struct tiny_program){.guards = guards.bytes});
+    free(guards.bytes);
+    return file;
 }
 
 static void append_varint(struct strbuf *out, size_t value) {
     for (; value > 0x7F; value >>= 7) {
-        append_little_endian(out, value | 0x80, 1);
+        strbuf_append(out, (const char *)&(unsigned char){(unsigned char)(value | 0x80)}, 1);
     }
-    append_little_endian(out, value, 1);
+    strbuf_append(out, &(char){(char)value}, 1);
 }
 
 /* These three make protobuf messages, and free the ones that they are given. */
