@@ -44,11 +44,15 @@ const struct expr *take_number(struct algebra *algebra, const char **cursor) {
 
 const struct expr *apply_read_operator(struct expr_reader *reader, enum number_operator operation,
                                        const struct expr *a, const struct expr *b) {
+    const struct expr *zero = expr_integer(reader->algebra, 0);
     if (operation == NUMBER_TRUE_DIVIDE || operation == NUMBER_FLOOR_DIVIDE ||
         operation == NUMBER_REMAINDER) {
+        reader->is_defined = expr_and(reader->is_defined, number_apply(NUMBER_NOT_EQUAL, b, zero));
+    } else if (operation == NUMBER_POWER) {
+        /* A negative power divides by the base. */
         reader->is_defined =
-            expr_and(reader->is_defined,
-                     number_apply(NUMBER_NOT_EQUAL, b, expr_integer(reader->algebra, 0)));
+            expr_and(reader->is_defined, expr_implies(number_apply(NUMBER_LESS, b, zero),
+                                                      number_apply(NUMBER_NOT_EQUAL, a, zero)));
     }
     return number_apply(operation, a, b);
 }
@@ -157,7 +161,7 @@ static const struct expr *parse_factor(struct parser *parser) {
                                : accept(parser, "+") ? parse_factor(parser)
                                                      : parse_primary(parser);
     if (value && accept(parser, "**")) {
-        value = number_apply(NUMBER_POWER, value, parse_factor(parser));
+        value = apply_read_operator(parser->reader, NUMBER_POWER, value, parse_factor(parser));
     }
     parser->depth--;
     return value;
