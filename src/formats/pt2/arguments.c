@@ -15,7 +15,6 @@ struct walk {
     struct pt2_references *references;
     struct pt2_pytree tree;
     const json_value *next_input;
-    struct buffer path; /* for messages */
 };
 
 /* One argument, as the model has it and as guards refer to it. */
@@ -72,17 +71,6 @@ static bool read_leaf(struct walk *walk, struct twins leaf) {
 
 static bool read_container(struct walk *walk, const json_value *node, struct twins container);
 
-static void extend_path(struct walk *walk, const struct argument *parent, const char *key) {
-    const bool is_top = parent == &walk->reader->model->arguments;
-    if (walk->path.length < QUOTE_BYTES) {
-        buffer_format(&walk->path,
-                      parent->kind == ARGUMENT_LIST ? "[%.*s]"
-                      : is_top                      ? "%.*s"
-                                                    : ".%.*s",
-                      QUOTE_BYTES, key);
-    }
-}
-
 /* `key` is NULL if memory has run out. */
 static bool read_child(struct walk *walk, const json_value *node, struct twins parent,
                        const char *key) {
@@ -99,13 +87,9 @@ static bool read_child(struct walk *walk, const json_value *node, struct twins p
         report_help(reader->reporter, "rename one of the two and export the model again");
         return false;
     }
-    const size_t path_length = walk->path.length;
-    extend_path(walk, parent.argument, key);
-    const bool is_sound = pt2_is_leaf(node)        ? read_leaf(walk, child)
-                          : pt2_is_container(node) ? read_container(walk, node, child)
-                                                   : pt2_malformed(reader, IN_SPEC);
-    buffer_truncate(&walk->path, path_length);
-    return is_sound;
+    return pt2_is_leaf(node)        ? read_leaf(walk, child)
+           : pt2_is_container(node) ? read_container(walk, node, child)
+                                    : pt2_malformed(reader, IN_SPEC);
 }
 
 static bool read_items(struct walk *walk, struct pt2_items *items, struct twins parent) {
@@ -129,7 +113,7 @@ static bool read_container(struct walk *walk, const json_value *node, struct twi
     if (!items.has_keys && pt2_is_dict(node)) {
         report(walk->reader->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
                "the dict %s becomes a list, because its keys are neither strings nor numbers",
-               quote(buffer_text(&walk->path)).text);
+               argument_name(container.argument).text);
         report_help(walk->reader->reporter, "key it by strings, and export the model again");
     }
     container.argument->kind = items.has_keys ? ARGUMENT_DICT : ARGUMENT_LIST;
@@ -182,8 +166,6 @@ bool pt2_read_arguments(struct pt2_scope *scope, const json_value *module,
     const bool is_sound =
         read_call(&walk, json_get(pt2_call_signature(module), "forward_arg_names")) &&
         (!take_input(&walk) || pt2_malformed(reader, INPUT_COUNT));
-    reader->scratch.failed |= walk.path.failed;
-    buffer_free(&walk.path);
     pt2_pytree_close(&walk.tree);
     return is_sound;
 }

@@ -72,16 +72,13 @@ static bool read_ranges(struct pt2_reader *reader, const json_value *ranges) {
         return pt2_malformed(reader, "\"range_constraints\"");
     }
     model->has_torch_ranges = true;
-    model->ranges = ARENA_ARRAY(&model->arena, struct stored_range, json_count(ranges));
-    if (!model->ranges) {
-        return false;
-    }
     JSON_FOR_EACH (entry, ranges) {
-        struct stored_range *stored = &model->ranges[model->range_count++];
-        if (!read_range(entry, &stored->range)) {
+        struct interval range;
+        if (!read_range(entry, &range)) {
             return pt2_malformed(reader, "a range in \"range_constraints\"");
         }
-        stored->of.text = pt2_keep(reader, json_key(entry));
+        model_add_range(model, (struct stored_axis){.text = pt2_keep(reader, json_key(entry))},
+                        range);
     }
     return !model->arena.failed;
 }
