@@ -155,18 +155,30 @@ static void warn_of_minimum(const struct importer *importer, const struct symbol
     }
 }
 
+static void report_range(const struct symbols *symbols, size_t index) {
+    const struct stored_range *stored = &symbols->importer->model->ranges[index];
+    if (!is_over_roots(symbols, stored->of.size)) {
+        return;
+    }
+    if (symbols->range_faults[index]) {
+        report_fault(symbols->importer->reporter, symbol_of_term(symbols, stored->of.size, 0),
+                     stored, symbols->range_faults[index]);
+    } else if (term_count(stored->of.size) > 1) {
+        warn_if_sum_is_narrower(symbols, stored);
+    }
+}
+
 void report_changed_ranges(const struct symbols *symbols) {
     const struct importer *importer = symbols->importer;
-    for (size_t i = 0; i < importer->model->range_count; i++) {
-        const struct stored_range *stored = &importer->model->ranges[i];
-        if (!is_over_roots(symbols, stored->of.size)) {
-            continue;
+    const struct model *model = importer->model;
+    for (size_t i = 0; i < model->range_count; i++) {
+        if (is_own_range(&model->ranges[i])) {
+            report_range(symbols, i);
         }
-        if (symbols->range_faults[i]) {
-            report_fault(importer->reporter, symbol_of_term(symbols, stored->of.size, 0), stored,
-                         symbols->range_faults[i]);
-        } else if (term_count(stored->of.size) > 1) {
-            warn_if_sum_is_narrower(symbols, stored);
+    }
+    for (size_t i = 0; i < model->range_count; i++) {
+        if (!is_own_range(&model->ranges[i])) {
+            report_range(symbols, i);
         }
     }
     for (size_t i = 0; i < symbols->root_count; i++) {

@@ -12,10 +12,12 @@ struct interval sizes_in(const struct stored_range *stored) {
 
 static enum range_fault take_own_range(struct symbol *symbol, const struct stored_range *stored) {
     const struct interval sizes = sizes_in(stored);
+    if (interval_is_empty(stored->range)) {
+        return RANGE_EMPTY;
+    }
     if (interval_is_empty(sizes)) {
-        /* A range wholly below 0 is sound, but it is not of a size. */
-        symbol->own_range = interval_is_empty(stored->range) ? symbol->own_range : stored;
-        return interval_is_empty(stored->range) ? RANGE_EMPTY : RANGE_OK;
+        symbol->own_range = stored; /* wholly below 0: of an integer's values, and not of a size */
+        return RANGE_OK;
     }
     if (symbol->has_range &&
         (sizes.low != symbol->stated.low || sizes.high != symbol->stated.high)) {
@@ -57,9 +59,9 @@ static enum range_fault take_derived_range(const struct model *model, struct sym
 static void take_stored_ranges(struct symbols *symbols) {
     const struct model *model = symbols->importer->model;
     for (size_t i = 0; i < model->range_count; i++) {
-        const struct expr *of = model->ranges[i].of.size;
-        if (of && of->kind == EXPR_SYMBOL) {
-            symbols->range_faults[i] = take_own_range(symbols->by_id[of->id], &model->ranges[i]);
+        const struct stored_range *stored = &model->ranges[i];
+        if (is_own_range(stored)) {
+            symbols->range_faults[i] = take_own_range(symbols->by_id[stored->of.size->id], stored);
         }
     }
     for (size_t i = 0; i < model->range_count; i++) {

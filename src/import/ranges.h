@@ -12,6 +12,11 @@ static inline int64_t assumed_min(const struct model *model) {
     return model->has_torch_ranges ? TORCH_ASSUMED_MIN : 0;
 }
 
+/* Whether it is the range of one symbol, not of an expression. */
+static inline bool is_own_range(const struct stored_range *stored) {
+    return stored->of.size && stored->of.size->kind == EXPR_SYMBOL;
+}
+
 /* The sizes in a stored range, which may be one of values. */
 struct interval sizes_in(const struct stored_range *stored);
 
