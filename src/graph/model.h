@@ -19,7 +19,8 @@ enum argument_kind {
 
 /* What a config says of an axis to which it gives neither a size nor a name. */
 struct unnamed_axis {
-    bool is_static; /* at a size that is not recorded */
+    bool is_static;        /* at a size that is not recorded */
+    struct interval range; /* of one that is not static */
 };
 
 struct argument {

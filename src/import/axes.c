@@ -72,7 +72,8 @@ void write_axis(dynshape_builder *builder, const struct symbols *symbols,
     } else if (unnamed && unnamed->is_static) {
         dynshape_add_null(builder, NULL);
     } else {
-        dynshape_add_hint(builder, DYNSHAPE_AXIS_DYNAMIC, 0, DYNSHAPE_UNBOUNDED);
+        const dynshape_range bounds = range_of_interval(unnamed ? unnamed->range : EVERY_SIZE);
+        dynshape_add_hint(builder, DYNSHAPE_AXIS_DYNAMIC, bounds.min, bounds.max);
     }
 }
 

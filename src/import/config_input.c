@@ -127,8 +127,19 @@ static struct interval range_of(struct reporter *reporter, const struct config_a
     return interval_of_range((dynshape_range){axis->min < 0 ? 0 : axis->min, axis->max});
 }
 
+static struct interval range_of_placeholder(struct reporter *reporter,
+                                            const struct config_axis *axis) {
+    const struct interval range = range_of(reporter, axis);
+    if (interval_is_empty(range)) {
+        report(reporter, RULE_BAD_MODEL, axis->place, "%s has the empty range %s",
+               quote(axis->name).text, range_text(range_of_interval(range)).text);
+    }
+    return range;
+}
+
 static struct stored_axis read_stated_axis(struct importer *importer,
-                                           const struct config_axis *axis) {
+                                           const struct config_axis *axis,
+                                           struct unnamed_axis *unnamed) {
     struct model *model = importer->model;
     if (axis->kind == CONFIG_AXIS_SIZE) {
         return (struct stored_axis){.size = expr_integer(&model->algebra, axis->size)};
@@ -138,10 +149,7 @@ static struct stored_axis read_stated_axis(struct importer *importer,
     }
     const struct stored_axis stored = axis_from_text(model, axis->name);
     if (axis->has_range && is_placeholder(axis->name)) {
-        report(importer->reporter, RULE_LOSSY_CONVERSION, at_origin(0),
-               "the range of %s is left out, because that stands for any size and names no dim",
-               quote(axis->name).text);
-        report_help(importer->reporter, "give the axis a name");
+        unnamed->range = range_of_placeholder(importer->reporter, axis);
     } else if (axis->has_range) {
         model_add_range(model, stored, range_of(importer->reporter, axis));
     }
@@ -178,8 +186,9 @@ static void add_shape(struct config_import *import, struct argument *argument, s
         const struct config_axis *axis =
             telling_axis(placed[i], other[i], input->shape ? &input->shape->axes[i] : NULL);
         tables_agree &= axes_agree(placed[i], other[i]);
+        unnamed[i].range = EVERY_SIZE;
         if (is_stated(axis)) {
-            tensor->axes[i] = read_stated_axis(importer, axis);
+            tensor->axes[i] = read_stated_axis(importer, axis, &unnamed[i]);
         } else if (example && example->count == rank) {
             tensor->axes[i].size =
                 expr_integer(&importer->model->algebra, example->axes[i].form.constant);
