@@ -5,14 +5,15 @@
 
 #include <string.h>
 
-static bool involves_computed_size(const struct symbols *symbols, const struct expr *condition) {
+/* Whether it is only about sizes that the model computes, on which no spec has a bearing. */
+static bool is_internal(const struct symbols *symbols, const struct expr *condition) {
     const struct symbol_list used = symbols_in(symbols, condition);
     for (size_t i = 0; i < used.count; i++) {
-        if (!used.items[i]->uses) {
-            return true;
+        if (used.items[i]->uses) {
+            return false;
         }
     }
-    return false;
+    return used.count > 0;
 }
 
 /* For a condition that is not understood, of which there is only the text. */
@@ -33,7 +34,7 @@ static bool is_lost(const struct symbols *symbols, const struct stored_condition
     if (!stored->condition) {
         return !stored->is_assertion || names_an_input_symbol(symbols, stored->text);
     }
-    if (involves_computed_size(symbols, stored->condition)) {
+    if (is_internal(symbols, stored->condition)) {
         return false;
     }
     return !expr_is_constant(expr_in_spec(symbols, stored->condition), 1) ||

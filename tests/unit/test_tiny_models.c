@@ -47,7 +47,9 @@ static void guards_that_always_hold_draw_nothing(void **state) {
                                          "not s1 == 1",
                                          "False or s1 > 2",
                                          "True",
-                                         "u0 > 5"};
+                                         "u0 > 5",
+                                         "u0 <= u1",
+                                         "u0 > 5 or s0 > 2"};
     assert_guards_draw(guards, LENGTH_OF(guards), "");
 }
 
@@ -63,6 +65,8 @@ static void other_guards_are_reported_as_lost(void **state) {
                                          "s1 > 2 and s0 > 3",
                                          "s1 > 3 or False",
                                          "not s1 == 3",
+                                         "u0 == s1",
+                                         "u0 <= L['x'].size()[0]",
                                          "s1 * 9223372036854775807 * 2 < 0",
                                          "L['x'].size()[2] > 0",
                                          "L['x'].stride()[0] > 0",
