@@ -55,9 +55,11 @@ const dynshape_rule inputs_rules[RULE_COUNT] = {
     [RULE_MATCHED_BY_POSITION] =
         {.name = "matched-by-position",
          .severity = DYNSHAPE_WARNING,
-         .summary = "Named inputs were matched to a spec that has no names.",
-         .explanation = "The order of the keys then decides which tensor is which, and any tool "
-                        "that sorts keys would shuffle them.",
+         .summary = "Named inputs were paired by the order of their keys.",
+         .explanation =
+             "That happens when the spec has no names, and when the keys of a config's "
+             "\"dynamic_shapes\" are not among its \"input_names\". The order then decides which "
+             "tensor is which, and any tool that sorts keys would shuffle them.",
          .command = "check spec.json example",
          .spec = "{\"dynamic_shapes\": [[\"n\", 3]],\n"
                  " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": []}}}",
