@@ -18,6 +18,7 @@ import pytest
 MIB = 1 << 20
 DOCUMENT_BYTES = 64 * MIB
 GRAPH_BYTES = 512 * MIB
+INFLATED_GRAPH_BYTES = 96 * MIB
 NESTING = 128
 EXPRESSION_BYTES = 1024
 
@@ -241,15 +242,22 @@ def test_refine_refuses_endless_fixes(run):
     assert "limit of 16 MiB" in outcome.output
 
 
+@pytest.mark.parametrize(
+    ("compression", "limit"),
+    [(zipfile.ZIP_STORED, GRAPH_BYTES), (zipfile.ZIP_DEFLATED, INFLATED_GRAPH_BYTES)],
+    ids=["stored", "compressed"],
+)
 @pytest.mark.parametrize("excess", [0, 1])
-def test_a_compressed_graph_is_held_to_its_limit(run, repository, tmp_path, excess):
+def test_a_graph_is_held_to_its_limit(run, repository, tmp_path, compression, limit, excess):
     with zipfile.ZipFile(repository / "tests/data/models/even_sizes.2.14.pt2") as model:
         (name,) = (name for name in model.namelist() if name.endswith("models/model.json"))
         graph = model.read(name)
     path = tmp_path / "padded.pt2"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as padded:
-        padded.writestr(name, graph.ljust(GRAPH_BYTES + excess))
+    with zipfile.ZipFile(path, "w", compression, compresslevel=1) as padded:
+        padded.writestr(name, graph.ljust(limit + excess))
+    outcome = run("import @", path, SMALL_CAP if excess else 3 * limit)
+    path.unlink()
     if excess:
-        run("import @", path, SMALL_CAP).assert_refuses("512 MiB")
+        outcome.assert_refuses(f"{limit // MIB} MiB")
     else:
-        run("import @", path, 3 * GRAPH_BYTES).assert_works()
+        outcome.assert_works()
