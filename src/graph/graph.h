@@ -27,7 +27,9 @@ enum element_type {
     ELEMENT_COMPLEX128 = 15,
     ELEMENT_BFLOAT16 = 16,
     ELEMENT_UINT4 = 21,
-    ELEMENT_INT4 = 22
+    ELEMENT_INT4 = 22,
+    ELEMENT_UINT2 = 25,
+    ELEMENT_INT2 = 26
 };
 
 /* An axis as the file stores it. With neither field, the file says that it may be anything. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/onnx/interface.h"
+#include "formats/onnx/layers.h"
 #include "formats/onnx/ranges.h"
 
 /* PyTorch calls the sizes that it computes from data u0, u1 and so on. */
@@ -18,6 +19,9 @@ void read_onnx(struct reading *reading) {
     const size_t input_symbol_count = reading->model->symbol_count;
     if (ranges) {
         read_ranges(&wire, ranges);
+    }
+    if (reading->depth == READ_LAYERS && wire_is_sound(&wire)) {
+        read_layers(&wire);
     }
     mark_data_dependent(reading->model, input_symbol_count);
     wire_finish(&wire);
