@@ -52,7 +52,7 @@ static void expect_refusal(struct strbuf bytes, const char *rule, const char *me
     assert_int_equal(dynshape_findings_new(&findings), DYNSHAPE_OK);
     assert_int_equal(read_bytes(bytes, findings), DYNSHAPE_INVALID);
     assert_int_equal(dynshape_findings_count(findings), 1);
-    assert_string_equal(dynshape_findings_get(findings, 0)->rule, rule);
+    assert_string_equal(dynshape_findings_get(findings, 0)->rule->name, rule);
     assert_string_equal(dynshape_findings_get(findings, 0)->message, message);
     assert_null(model.graph);
     dynshape_findings_free(findings);
