@@ -21,6 +21,7 @@ struct config_import {
     struct importer *importer;
     const struct config *config;
     struct shape_list *shapes;
+    struct map axes_by_name; /* a few names serve many axes, and each is parsed once */
     struct repeated_fault no_rank;
     struct repeated_fault tables_differ;
 };

@@ -137,23 +137,26 @@ static struct interval range_of_placeholder(struct reporter *reporter,
     return range;
 }
 
-static struct stored_axis read_stated_axis(struct importer *importer,
-                                           const struct config_axis *axis,
-                                           struct unnamed_axis *unnamed) {
-    struct model *model = importer->model;
+static void read_name(struct config_import *import, const char *name, struct stored_axis *stored) {
+    struct model *model = import->importer->model;
+    const struct stored_axis *same = map_add(&import->axes_by_name, &model->arena, name, stored);
+    *stored = same ? *same : axis_from_text(model, name);
+}
+
+static void read_stated_axis(struct config_import *import, const struct config_axis *axis,
+                             struct stored_axis *stored, struct unnamed_axis *unnamed) {
+    struct model *model = import->importer->model;
+    struct reporter *reporter = import->importer->reporter;
     if (axis->kind == CONFIG_AXIS_SIZE) {
-        return (struct stored_axis){.size = expr_integer(&model->algebra, axis->size)};
+        stored->size = expr_integer(&model->algebra, axis->size);
+    } else if (axis->kind != CONFIG_AXIS_ANY) {
+        read_name(import, axis->name, stored);
     }
-    if (axis->kind == CONFIG_AXIS_ANY) {
-        return (struct stored_axis){0};
-    }
-    const struct stored_axis stored = axis_from_text(model, axis->name);
     if (axis->has_range && is_placeholder(axis->name)) {
-        unnamed->range = range_of_placeholder(importer->reporter, axis);
+        unnamed->range = range_of_placeholder(reporter, axis);
     } else if (axis->has_range) {
-        model_add_range(model, stored, range_of(importer->reporter, axis));
+        model_add_range(model, *stored, range_of(reporter, axis));
     }
-    return stored;
 }
 
 /* The config's own shape wins, so the example is not held against a spec that cannot take it. */
@@ -188,7 +191,7 @@ static void add_shape(struct config_import *import, struct argument *argument, s
         tables_agree &= axes_agree(placed[i], other[i]);
         unnamed[i].range = EVERY_SIZE;
         if (is_stated(axis)) {
-            tensor->axes[i] = read_stated_axis(importer, axis, &unnamed[i]);
+            read_stated_axis(import, axis, &tensor->axes[i], &unnamed[i]);
         } else if (example && example->count == rank) {
             tensor->axes[i].size =
                 expr_integer(&importer->model->algebra, example->axes[i].form.constant);
