@@ -36,18 +36,19 @@ static dynshape_node *copy_for_shape(struct arena *scratch, const dynshape_node 
     return copy;
 }
 
-static struct argument argument_of(struct arena *scratch, const dynshape_node *tensor) {
+static struct slot_argument argument_of(struct arena *scratch, const dynshape_node *tensor) {
     int64_t *sizes = tensor ? ARENA_ARRAY(scratch, int64_t, tensor->count) : NULL;
     if (!sizes) {
-        return (struct argument){0};
+        return (struct slot_argument){0};
     }
     for (size_t i = 0; i < tensor->count; i++) {
         sizes[i] = tensor->axes[i].form.constant;
     }
-    return (struct argument){.is_given = true, .shape = {sizes, tensor->count}, .node = tensor};
+    return (struct slot_argument){
+        .is_given = true, .shape = {sizes, tensor->count}, .node = tensor};
 }
 
-static dynshape_status check_call(const dynshape_spec *spec, const struct argument *arguments,
+static dynshape_status check_call(const dynshape_spec *spec, const struct slot_argument *arguments,
                                   unsigned flags, struct source source,
                                   dynshape_findings *findings) {
     struct reporter reporter;
@@ -62,8 +63,8 @@ dynshape_status check_known_shapes(const dynshape_spec *spec, const struct shape
                                    struct source config, const dynshape_inputs *example,
                                    dynshape_findings *findings) {
     struct arena scratch = {0};
-    struct argument *stated = ARENA_ARRAY(&scratch, struct argument, spec->slot_count);
-    struct argument *given = ARENA_ARRAY(&scratch, struct argument, spec->slot_count);
+    struct slot_argument *stated = ARENA_ARRAY(&scratch, struct slot_argument, spec->slot_count);
+    struct slot_argument *given = ARENA_ARRAY(&scratch, struct slot_argument, spec->slot_count);
     dynshape_spec view = *spec;
     view.slots = ARENA_ARRAY(&scratch, const dynshape_node *, spec->slot_count);
     bool has_stated = false;

@@ -11,7 +11,7 @@ dynshape_status check_inputs(const dynshape_spec *spec, const dynshape_inputs *i
     struct reporter reporter;
     reporter_start(&reporter, findings, inputs->source);
     rule_set_add_all(&reporter.ignored, ignored);
-    const struct argument *arguments = match_inputs(spec, inputs->tree, &reporter, &scratch);
+    const struct slot_argument *arguments = match_inputs(spec, inputs->tree, &reporter, &scratch);
     if (arguments) {
         solve_arguments(spec, arguments, flags, &reporter, bindings);
     }

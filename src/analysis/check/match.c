@@ -4,7 +4,7 @@
 
 struct matcher {
     struct pairing pairing;
-    struct argument *arguments;
+    struct slot_argument *arguments;
     const dynshape_node *unchecked; /* the first tensor of the inputs that a hint or null took */
 };
 
@@ -44,7 +44,7 @@ static void record_argument(struct matcher *matcher, const dynshape_node *leaf,
     for (size_t i = 0; i < given->count; i++) {
         sizes[i] = given->axes[i].form.constant;
     }
-    matcher->arguments[leaf->slot] = (struct argument){true, {sizes, given->count}, given};
+    matcher->arguments[leaf->slot] = (struct slot_argument){true, {sizes, given->count}, given};
     for (size_t i = 0; i < leaf->count; i++) {
         if (!axis_has_form(&leaf->axes[i])) {
             leave_unchecked(matcher, given);
@@ -73,10 +73,11 @@ static void match_node(struct matcher *matcher, const dynshape_node *expected,
     }
 }
 
-struct argument *match_inputs(const dynshape_spec *spec, const dynshape_node *inputs,
-                              struct reporter *reporter, struct arena *scratch) {
+struct slot_argument *match_inputs(const dynshape_spec *spec, const dynshape_node *inputs,
+                                   struct reporter *reporter, struct arena *scratch) {
     struct matcher matcher = {.pairing = {reporter, scratch, false},
-                              .arguments = ARENA_ARRAY(scratch, struct argument, spec->slot_count)};
+                              .arguments =
+                                  ARENA_ARRAY(scratch, struct slot_argument, spec->slot_count)};
     if (matcher.arguments) {
         match_node(&matcher, spec->tree, inputs);
     }

@@ -50,12 +50,12 @@ dynshape_status dynshape_explain_shapes(const dynshape_spec *spec, const dynshap
     struct arena scratch = {0};
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){.name = spec->source.name});
-    struct argument *arguments = ARENA_ARRAY(&scratch, struct argument, spec->slot_count);
+    struct slot_argument *arguments = ARENA_ARRAY(&scratch, struct slot_argument, spec->slot_count);
     for (size_t slot = 0; arguments && slot < spec->slot_count; slot++) {
         const dynshape_node *leaf = spec->slots[slot];
         const bool is_absent = !shapes[slot].rank && !shapes[slot].sizes && slot_is_optional(leaf);
-        arguments[slot] =
-            (struct argument){leaf->kind != DYNSHAPE_NODE_NULL && !is_absent, shapes[slot], NULL};
+        arguments[slot] = (struct slot_argument){leaf->kind != DYNSHAPE_NODE_NULL && !is_absent,
+                                                 shapes[slot], NULL};
     }
     if (arguments) {
         solve_arguments(spec, arguments, 0, &reporter, NULL);

@@ -19,7 +19,7 @@ struct sized_axis {
 
 struct solver {
     const dynshape_spec *spec;
-    const struct argument *arguments;
+    const struct slot_argument *arguments;
     struct reporter *reporter;
     bool is_tracing;
     struct binding *bindings;
@@ -272,7 +272,7 @@ static void check_list_items(struct solver *solver, const dynshape_node *leaf) {
 static void check_axes(struct solver *solver, bool sums) {
     for (size_t slot = 0; slot < solver->spec->slot_count; slot++) {
         const dynshape_node *leaf = solver->spec->slots[slot];
-        const struct argument *argument = &solver->arguments[slot];
+        const struct slot_argument *argument = &solver->arguments[slot];
         if (!sums) {
             check_list_items(solver, leaf);
         }
@@ -291,8 +291,8 @@ static void check_axes(struct solver *solver, bool sums) {
     }
 }
 
-void solve_arguments(const dynshape_spec *spec, const struct argument *arguments, unsigned flags,
-                     struct reporter *reporter, int64_t *bindings) {
+void solve_arguments(const dynshape_spec *spec, const struct slot_argument *arguments,
+                     unsigned flags, struct reporter *reporter, int64_t *bindings) {
     struct arena scratch = {0};
     struct solver solver = {.spec = spec,
                             .arguments = arguments,
