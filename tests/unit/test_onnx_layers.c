@@ -322,6 +322,7 @@ static void malformed_attributes_and_weights_are_named(void **state) {
     expect_bad_attribute(onnx_attribute("a", 0, FIELDS(number_field(3, 1), float_field(2, 1))),
                          "holds values of two types");
     expect_bad_attribute(onnx_attribute("a", 5, NO_FIELDS), "has no value");
+    expect_bad_attribute(onnx_attribute("a", 0, NO_FIELDS), "has neither a type nor a value");
     expect_bad_attribute(FIELDS(onnx_int("a", 1), onnx_int("a", 2)), "is given twice");
     expect_bad_attribute(onnx_attribute("a", 2, string_field(21, "b")),
                          "refers to an attribute of a function, but is in none");

@@ -102,7 +102,7 @@ static const char *fault_of(const struct survey *survey, const struct attribute_
     if (survey->held_type && survey->held_type != type) {
         return "holds a value of another type than it states";
     }
-    if (!type || (is_message(type) && survey->count == 0)) {
+    if (is_message(type) && survey->count == 0) {
         return "has no value";
     }
     return is_message(type) && survey->count > 1 ? "has more than one value" : NULL;
@@ -203,8 +203,8 @@ struct stored_attribute read_attribute(struct wire *wire, struct map *known_axes
     }
     const struct attribute_type *type =
         survey.stated_type ? &TYPES[survey.stated_type] : survey.held_type;
-    stored.fault = fault_of(&survey, type);
-    if (stored.fault) {
+    stored.fault = type ? fault_of(&survey, type) : "has neither a type nor a value";
+    if (!type || stored.fault) {
         return stored;
     }
     attribute->kind = type->kind;
