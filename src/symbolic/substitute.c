@@ -2,9 +2,10 @@
 
 #include "symbolic/polynomial.h"
 
-static const struct expr *fold(const struct expr *e, const struct expr *const *operands) {
-    const struct expr *total = e->kind == EXPR_SUM ? expr_integer(e->algebra, e->integer)
-                                                   : expr_integer(e->algebra, e->kind != EXPR_OR);
+static const struct expr *fold(const struct expr *e, struct algebra *target,
+                               const struct expr *const *operands) {
+    const struct expr *total =
+        expr_integer(target, e->kind == EXPR_SUM ? e->integer : e->kind != EXPR_OR);
     for (size_t i = 0; i < e->count; i++) {
         total = e->kind == EXPR_SUM ? add_multiple_of(total, e->terms[i].coefficient, operands[i])
                 : e->kind == EXPR_PRODUCT ? expr_multiply(total, operands[i])
@@ -14,7 +15,7 @@ static const struct expr *fold(const struct expr *e, const struct expr *const *o
     return total;
 }
 
-static const struct expr *rebuild(const struct expr *e, const struct expr *const *operands) {
+static const struct expr *rebuild(const struct expr *e, struct algebra *target, const struct expr *const *operands) {
     const struct expr *a = operands[0];
     const struct expr *b = operands[e->count - 1];
     switch (e->kind) {
@@ -45,7 +46,7 @@ static const struct expr *rebuild(const struct expr *e, const struct expr *const
     case EXPR_REAL_EQUAL:
         return real_equal(a, b);
     case EXPR_RATIO:
-        return e->integer == 1 ? real_of(a) : real_divide(a, expr_integer(e->algebra, e->integer));
+        return e->integer == 1 ? real_of(a) : real_divide(a, expr_integer(target, e->integer));
     case EXPR_REAL_SUM:
         return real_add(a, b);
     case EXPR_REAL_PRODUCT:
@@ -59,11 +60,11 @@ static const struct expr *rebuild(const struct expr *e, const struct expr *const
     case EXPR_SINGLE:
         return real_single(a);
     default:
-        return fold(e, operands);
+        return fold(e, target, operands);
     }
 }
 
-static const struct expr *rewritten(struct instruction instruction,
+static const struct expr *rewritten(struct instruction instruction, struct algebra *target,
                                     const struct expr *const *results) {
     const struct expr *operands[MAX_TERMS];
     bool has_changed = false;
@@ -71,12 +72,20 @@ static const struct expr *rewritten(struct instruction instruction,
         operands[i] = results[instruction.operands[i]];
         has_changed |= operands[i] != expr_operand(instruction.expr, i);
     }
-    return has_changed ? rebuild(instruction.expr, operands) : instruction.expr;
+    return has_changed ? rebuild(instruction.expr, target, operands) : instruction.expr;
 }
 
-const struct expr *expr_rewrite(const struct expr *e, symbol_map *map, void *context) {
+static const struct expr *translated_leaf(const struct expr *e, struct algebra *target,
+                                          symbol_map *map, void *context) {
+    return e->kind == EXPR_SYMBOL ? map(context, e)
+           : e->is_real           ? expr_real(target, e->real)
+                                  : expr_integer(target, e->integer);
+}
+
+const struct expr *expr_translate(const struct expr *e, struct algebra *target, symbol_map *map,
+                                  void *context) {
     if (!e || e->count == 0) {
-        return e && e->kind == EXPR_SYMBOL ? map(context, e) : e;
+        return e ? translated_leaf(e, target, map, context) : NULL;
     }
     struct arena scratch = {0};
     struct program program;
@@ -85,13 +94,18 @@ const struct expr *expr_rewrite(const struct expr *e, symbol_map *map, void *con
                                       : NULL;
     for (size_t i = 0; results && i < program.count; i++) {
         const struct instruction instruction = program.instructions[i];
-        results[i] = instruction.expr->kind == EXPR_SYMBOL ? map(context, instruction.expr)
-                                                           : rewritten(instruction, results);
+        results[i] = instruction.expr->count
+                         ? rewritten(instruction, target, results)
+                         : translated_leaf(instruction.expr, target, map, context);
     }
     const struct expr *result = results ? results[program.count - 1] : NULL;
-    e->algebra->arena->failed |= scratch.failed;
+    target->arena->failed |= scratch.failed;
     arena_free(&scratch);
     return result;
+}
+
+const struct expr *expr_rewrite(const struct expr *e, symbol_map *map, void *context) {
+    return e ? expr_translate(e, e->algebra, map, context) : NULL;
 }
 
 static const struct expr *look_up_binding(void *context, const struct expr *symbol) {

@@ -10,6 +10,11 @@ typedef const struct expr *symbol_map(void *context, const struct expr *symbol);
 /* The result is in normal form again. It means what `e` does wherever each value lies in the range
  * of the symbol that it replaces. */
 const struct expr *expr_rewrite(const struct expr *e, symbol_map *map, void *context);
+
+/* The same into another algebra, to which the values of `map` belong. */
+const struct expr *expr_translate(const struct expr *e, struct algebra *target, symbol_map *map,
+                                  void *context);
+
 const struct expr *expr_substitute(const struct expr *e, struct bindings bindings);
 const struct expr *expr_replace(const struct expr *e, const struct expr *symbol,
                                 const struct expr *value);

@@ -1,0 +1,257 @@
+/* Every isl function takes NULL and gives NULL, so an error or a limit shows only at the end. */
+#include "symbolic/decide/presburger.h"
+
+#include "symbolic/node.h"
+
+#include <isl/aff.h>
+#include <isl/ctx.h>
+#include <isl/local_space.h>
+#include <isl/options.h>
+#include <isl/point.h>
+#include <isl/set.h>
+#include <isl/space.h>
+#include <isl/val.h>
+#include <limits.h>
+
+enum { MAX_UNKNOWNS = 48, FIRST_LIMIT = 4000, LIMIT_GROWTH = 8 };
+
+struct part {
+    bool is_needed;
+    int dimension; /* of an unknown, else -1 */
+    isl_pw_aff *value;
+    isl_set *where_true; /* of a condition */
+};
+
+struct translation {
+    isl_ctx *context;
+    const struct program *program;
+    struct part *parts;
+    isl_set *box;
+};
+
+void presburger_free(struct solver *solver) {
+    isl_ctx_free(solver->isl);
+    solver->isl = NULL;
+}
+
+static bool is_unknown(const struct expr *e) {
+    switch (e->kind) {
+    case EXPR_QUOTIENT:
+        return !constant_divisor(e);
+    case EXPR_SYMBOL:
+    case EXPR_PRODUCT:
+    case EXPR_REMAINDER:
+    case EXPR_LOOKUP:
+        return true;
+    default:
+        return e->count && expr_operand(e, 0)->is_real;
+    }
+}
+
+/* Symbols come first, oldest first. Returns the number of unknowns. */
+static int number_unknowns(const struct program *program, struct part *parts) {
+    int count = 0;
+    for (size_t i = 0; i < program->count; i++) {
+        parts[i].dimension = -1;
+    }
+    for (size_t i = 0; i < program->symbol_count && count <= MAX_UNKNOWNS; i++) {
+        parts[program->symbols[i]].dimension = count++;
+    }
+    parts[program->count - 1].is_needed = true;
+    for (size_t i = program->count; i-- > 0 && count <= MAX_UNKNOWNS;) {
+        const struct instruction instruction = program->instructions[i];
+        if (parts[i].is_needed && is_unknown(instruction.expr)) {
+            parts[i].dimension = parts[i].dimension < 0 ? count++ : parts[i].dimension;
+        } else if (parts[i].is_needed) {
+            for (size_t j = 0; j < instruction.expr->count; j++) {
+                parts[instruction.operands[j]].is_needed = true;
+            }
+        }
+    }
+    return count;
+}
+
+static isl_val *number(const struct translation *translation, int64_t value) {
+    const uint64_t size = value < 0 ? ~(uint64_t)value + 1 : (uint64_t)value;
+    isl_val *result = isl_val_int_from_chunks(translation->context, 1, sizeof size, &size);
+    return value < 0 ? isl_val_neg(result) : result;
+}
+
+static isl_set *box_of(const struct translation *translation, int unknowns) {
+    isl_set *box = isl_set_universe(isl_space_set_alloc(translation->context, 0, (unsigned)unknowns));
+    for (size_t i = 0; i < translation->program->count; i++) {
+        const int dimension = translation->parts[i].dimension;
+        const struct interval range = expr_bounds(translation->program->instructions[i].expr);
+        if (box && dimension >= 0 && range.low != NO_LOWER_BOUND) {
+            box = isl_set_lower_bound_val(box, isl_dim_set, (unsigned)dimension,
+                                          number(translation, range.low));
+        }
+        if (box && dimension >= 0 && range.high != NO_UPPER_BOUND) {
+            box = isl_set_upper_bound_val(box, isl_dim_set, (unsigned)dimension,
+                                          number(translation, range.high));
+        }
+    }
+    return box;
+}
+
+static isl_aff *variable(isl_set *set, int dimension) {
+    return isl_aff_var_on_domain(isl_local_space_from_space(isl_set_get_space(set)), isl_dim_set,
+                                 (unsigned)dimension);
+}
+
+static isl_pw_aff *value_of(const struct translation *translation, uint32_t index) {
+    const struct part *part = &translation->parts[index];
+    return part->value ? isl_pw_aff_copy(part->value)
+                       : isl_pw_aff_intersect_domain(
+                             isl_set_indicator_function(isl_set_copy(part->where_true)),
+                             isl_set_copy(translation->box));
+}
+
+static isl_set *set_of(const struct translation *translation, uint32_t index) {
+    const struct part *part = &translation->parts[index];
+    return part->where_true ? isl_set_copy(part->where_true)
+                            : isl_pw_aff_non_zero_set(isl_pw_aff_copy(part->value));
+}
+
+static isl_pw_aff *translate_value(const struct translation *translation, struct instruction at) {
+    const struct expr *e = at.expr;
+    isl_pw_aff *total = NULL;
+    switch (e->kind) {
+    case EXPR_QUOTIENT:
+        return isl_pw_aff_floor(isl_pw_aff_scale_down_val(value_of(translation, at.operands[0]),
+                                                          number(translation, constant_divisor(e))));
+    case EXPR_MIN:
+    case EXPR_MAX:
+        return (e->kind == EXPR_MIN ? isl_pw_aff_min : isl_pw_aff_max)(
+            value_of(translation, at.operands[0]), value_of(translation, at.operands[1]));
+    case EXPR_CHOICE:
+        return isl_pw_aff_union_add(isl_pw_aff_intersect_domain(value_of(translation, at.operands[1]),
+                                                                set_of(translation, at.operands[0])),
+                                    isl_pw_aff_subtract_domain(value_of(translation, at.operands[2]),
+                                                               set_of(translation, at.operands[0])));
+    default:
+        total = isl_pw_aff_val_on_domain(isl_set_copy(translation->box),
+                                         number(translation, e->integer));
+        for (size_t i = 0; i < e->count; i++) {
+            total = isl_pw_aff_add(
+                total, isl_pw_aff_scale_val(value_of(translation, at.operands[i]),
+                                            number(translation, e->terms[i].coefficient)));
+        }
+        return total;
+    }
+}
+
+static isl_set *translate_condition(const struct translation *translation, struct instruction at) {
+    isl_set *set = NULL;
+    switch (at.expr->kind) {
+    case EXPR_IS_ZERO:
+        return isl_pw_aff_zero_set(value_of(translation, at.operands[0]));
+    case EXPR_NOT_NEGATIVE:
+        return isl_pw_aff_nonneg_set(value_of(translation, at.operands[0]));
+    case EXPR_NOT:
+        return isl_set_subtract(isl_set_copy(translation->box), set_of(translation, at.operands[0]));
+    default:
+        set = set_of(translation, at.operands[0]);
+        for (size_t i = 1; i < at.expr->count; i++) {
+            set = (at.expr->kind == EXPR_AND ? isl_set_intersect : isl_set_union)(
+                set, set_of(translation, at.operands[i]));
+        }
+        return set;
+    }
+}
+
+static isl_set *translate(struct translation *translation) {
+    const struct program *program = translation->program;
+    for (size_t i = 0; i < program->count; i++) {
+        const struct instruction at = program->instructions[i];
+        struct part *part = &translation->parts[i];
+        if (!part->is_needed) {
+            continue;
+        }
+        if (part->dimension >= 0) {
+            part->value = isl_pw_aff_alloc(isl_set_copy(translation->box),
+                                           variable(translation->box, part->dimension));
+        } else if (at.expr->kind >= EXPR_IS_ZERO) {
+            part->where_true = translate_condition(translation, at);
+        } else {
+            part->value = translate_value(translation, at);
+        }
+        if (!part->value && !part->where_true) {
+            return NULL;
+        }
+    }
+    return set_of(translation, (uint32_t)program->count - 1);
+}
+
+static bool find_least_point(isl_set *solutions, int unknowns, struct program *program) {
+    isl_set *set = isl_set_project_out(isl_set_copy(solutions), isl_dim_set,
+                                       (unsigned)program->symbol_count,
+                                       (unsigned)unknowns - (unsigned)program->symbol_count);
+    bool has_least = true;
+    for (size_t i = 0; i < program->symbol_count; i++) {
+        has_least &= expr_bounds(program->instructions[program->symbols[i]].expr).low != NO_LOWER_BOUND;
+    }
+    isl_point *point = isl_set_sample_point(has_least ? isl_set_lexmin(set) : set);
+    bool is_found = point != NULL;
+    for (size_t i = 0; is_found && i < program->symbol_count; i++) {
+        isl_val *value = isl_point_get_coordinate_val(point, isl_dim_set, (int)i);
+        is_found = value && isl_val_cmp_si(value, LONG_MAX) < 0 && isl_val_cmp_si(value, LONG_MIN) > 0;
+        program->values[program->symbols[i]].integers =
+            interval_point(is_found ? isl_val_get_num_si(value) : 0);
+        isl_val_free(value);
+    }
+    isl_point_free(point);
+    return is_found;
+}
+
+static enum answer attempt(struct translation *translation, int unknowns, struct program *point) {
+    translation->box = box_of(translation, unknowns);
+    isl_set *solutions = translation->box ? translate(translation) : NULL;
+    const isl_bool is_empty = solutions ? isl_set_is_empty(solutions) : isl_bool_error;
+    const bool has_point =
+        is_empty == isl_bool_false && (!point || find_least_point(solutions, unknowns, point));
+    isl_set_free(solutions);
+    isl_set_free(translation->box);
+    for (size_t i = 0; i < translation->program->count; i++) {
+        struct part *part = &translation->parts[i];
+        part->value = isl_pw_aff_free(part->value);
+        part->where_true = isl_set_free(part->where_true);
+    }
+    if (isl_ctx_last_error(translation->context) != isl_error_none) {
+        return ANSWER_UNKNOWN;
+    }
+    return is_empty == isl_bool_true ? ANSWER_NEVER : has_point ? ANSWER_SOMETIMES : ANSWER_UNKNOWN;
+}
+
+enum answer presburger_find(struct solver *solver, struct program *program, bool wants_point,
+                            unsigned long limit) {
+    struct arena *lasting = program->instructions[0].expr->algebra->arena;
+    if (!solver->isl) {
+        solver->isl = isl_ctx_alloc();
+        if (!solver->isl) {
+            lasting->failed = true;
+            return ANSWER_UNKNOWN;
+        }
+        isl_options_set_on_error(solver->isl, ISL_ON_ERROR_CONTINUE);
+    }
+    struct arena scratch = {0};
+    struct translation translation = {solver->isl, program,
+                                      ARENA_ARRAY(&scratch, struct part, program->count), NULL};
+    const int unknowns = translation.parts ? number_unknowns(program, translation.parts) : INT_MAX;
+    enum answer answer = ANSWER_UNKNOWN;
+    /* isl does not say how many steps it took, so the limit rises, and each try costs its limit. */
+    for (unsigned long allowed = FIRST_LIMIT; unknowns <= MAX_UNKNOWNS && allowed <= limit;
+         allowed *= LIMIT_GROWTH) {
+        isl_ctx_reset_error(solver->isl);
+        isl_ctx_reset_operations(solver->isl);
+        isl_ctx_set_max_operations(solver->isl, allowed);
+        solver->isl_steps += allowed;
+        answer = attempt(&translation, unknowns, wants_point ? program : NULL);
+        if (isl_ctx_last_error(solver->isl) == isl_error_none) {
+            break;
+        }
+    }
+    lasting->failed |= scratch.failed;
+    arena_free(&scratch);
+    return answer;
+}
