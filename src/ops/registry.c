@@ -1,0 +1,41 @@
+#include "ops/registry.h"
+
+/* One to a line, in the order of the docs. */
+// clang-format off
+#define FOR_EACH_FAMILY(apply)                                                                     \
+    apply(onnx_constant_ops)                                                                       \
+    apply(onnx_elementwise_ops)                                                                    \
+    apply(onnx_reshaping_ops)                                                                      \
+    apply(onnx_slicing_ops)                                                                        \
+    apply(onnx_indexing_ops)                                                                       \
+    /* layers */                                                                                   \
+                                                                                                   \
+    /* vision */                                                                                   \
+                                                                                                   \
+    /* control */                                                                                  \
+    apply(onnx_branching_ops)                                                                      \
+    /* ONNX Runtime's own */                                                                       \
+                                                                                                   \
+    /* PyTorch's */                                                                                \
+                                                                                                   \
+    /* end */
+// clang-format on
+
+#define DECLARE(family) extern const struct op_family family;
+#define ADDRESS(family) &(family),
+
+FOR_EACH_FAMILY(DECLARE)
+
+const struct op_family *op_family_get(size_t index) {
+    static const struct op_family *const families[] = {FOR_EACH_FAMILY(ADDRESS)};
+    return index < COUNT_OF(families) ? families[index] : NULL;
+}
+
+void index_ops(struct map *ops, struct arena *arena) {
+    const struct op_family *family = NULL;
+    for (size_t i = 0; (family = op_family_get(i)); i++) {
+        for (size_t j = 0; j < family->count; j++) {
+            map_add(ops, arena, family->ops[j].name, &family->ops[j]);
+        }
+    }
+}
