@@ -28,6 +28,16 @@ LEFT_OUT += $(call files_in,src/formats/onnx,*.c)
 MISSING += .onnx (libnanopb-dev)
 endif
 
+# `verify` needs isl; WITH_ISL=no leaves it out. The tool takes isl's static library where there is
+# one, since loading the shared one would double the time of a `lint`.
+WITH_ISL := $(call has_header,isl/set.h)
+ifeq ($(WITH_ISL),yes)
+FEATURE_FLAGS += -DHAVE_ISL
+LIBS += -lisl
+STATIC_ISL := $(filter /%,$(foreach name,isl gmp,$(shell $(CC) -print-file-name=lib$(name).a)))
+endif
+TOOL_LIBS = $(if $(word 2,$(STATIC_ISL)),$(filter-out -lisl,$(LIBS)) $(STATIC_ISL),$(LIBS))
+
 SOURCE_FLAGS = $(FEATURE_FLAGS) -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc $(CJSON_CFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
@@ -61,7 +71,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 $(TOOL): $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo "  LD  $@"
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(TOOL_LIBS) -o $@
 
 # One object with its hidden symbols made local, so that no inner name can clash with a program's.
 # Under -flto, gcc must be told to compile that object, or objcopy would find no symbols in it.

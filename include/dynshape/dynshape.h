@@ -24,5 +24,6 @@
 #include <dynshape/sample.h>
 #include <dynshape/serving.h>
 #include <dynshape/spec.h>
+#include <dynshape/verify.h>
 
 #endif

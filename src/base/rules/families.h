@@ -11,6 +11,7 @@ extern const dynshape_rule torch_rules[RULE_COUNT];
 extern const dynshape_rule inputs_rules[RULE_COUNT];
 extern const dynshape_rule refining_rules[RULE_COUNT];
 extern const dynshape_rule conversion_rules[RULE_COUNT];
+extern const dynshape_rule verifying_rules[RULE_COUNT];
 
 /* Examples that several rules share. */
 static const char sound_spec[] = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"

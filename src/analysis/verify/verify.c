@@ -1,0 +1,101 @@
+#include "analysis/verify/verification.h"
+#include "base/options.h"
+#include "ops/walk.h"
+#include "json/source.h"
+
+#include <stdlib.h>
+
+struct proof {
+    dynshape_proof view; /* first, so that each is the other's address */
+    struct arena arena;
+    dynshape_model_output *outputs;
+    size_t output_count;
+};
+
+static const char *keep(struct proof *proof, struct buffer *text) {
+    const char *kept = arena_string(&proof->arena, buffer_text(text));
+    proof->arena.failed |= text->failed;
+    buffer_free(text);
+    return kept;
+}
+
+static void conclude(struct proof *proof, struct verification *verification) {
+    const struct judgement *judgement = &verification->judgement;
+    const struct graph *graph = verification->run.model->graph;
+    struct buffer text = {0};
+    proof->view.verdict = judgement->left_out ? DYNSHAPE_PROOF_UNDECIDED : DYNSHAPE_PROOF_HOLDS;
+    for (size_t i = 0; i < judgement->count; i++) {
+        const struct fault *fault = &judgement->faults[i];
+        report_fault(verification, fault);
+        if (fault->kind == FAULT_ADVISORY || proof->view.verdict == DYNSHAPE_PROOF_FAILS) {
+            continue;
+        }
+        proof->view.verdict = fault->kind == FAULT_FAILS ? DYNSHAPE_PROOF_FAILS : DYNSHAPE_PROOF_UNDECIDED;
+        if (fault->kind == FAULT_FAILS) {
+            const struct step *step = fault->requirement->step;
+            write_counterexample(&text, verification, fault->point);
+            proof->view.counterexample = keep(proof, &text);
+            proof->view.node_name = step ? arena_string(&proof->arena, step->node->name) : NULL;
+            proof->view.node_op = step ? arena_string(&proof->arena, step->node->op) : NULL;
+        }
+    }
+    proof->outputs = ARENA_ARRAY(&proof->arena, dynshape_model_output, graph->output_count);
+    for (size_t i = 0; proof->outputs && i < graph->output_count; i++) {
+        write_json_shape(&text, tensor_of(&verification->run, graph->outputs[i]));
+        proof->outputs[proof->output_count++] =
+            (dynshape_model_output){arena_string(&proof->arena, graph->outputs[i]->name), keep(proof, &text)};
+    }
+}
+
+dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
+                                const dynshape_verify_options *options, dynshape_findings *findings,
+                                dynshape_proof **proof) {
+    dynshape_verify_options copy;
+    options = read_options(options, END_OF_FIELD(dynshape_verify_options, name_count, size_t), &copy, sizeof copy);
+    if (proof) {
+        *proof = NULL;
+    }
+    if (!model || !spec || !options || !proof) {
+        return DYNSHAPE_MISUSE;
+    }
+    struct proof *made = calloc(1, sizeof *made);
+    if (!made) {
+        return DYNSHAPE_NO_MEMORY;
+    }
+    struct reporter on_model;
+    struct verification verification = {.spec = spec, .options = options};
+    reporter_start(&on_model, findings, (struct source){.name = model->name});
+    reporter_start(&verification.reporter, findings, spec->source);
+    if (run_start(&verification.run, &model->model, &on_model) && bind_inputs(&verification)) {
+        run_model(&verification.run);
+        if (!on_model.errors) {
+            verification.judgement = judge_run(&verification.run);
+            conclude(made, &verification);
+        }
+    } else {
+        report(&verification.reporter, RULE_UNDECIDED_LAYER, at_origin(0),
+               "the spec could not be paired with the model's inputs");
+    }
+    on_model.out_of_memory |= verification.run.arena.failed || made->arena.failed;
+    run_free(&verification.run);
+    const dynshape_status of_model = reporter_finish(&on_model);
+    const dynshape_status status = worse_status(of_model, source_finish(&verification.reporter));
+    if (of_model == DYNSHAPE_OK && status <= DYNSHAPE_INVALID) {
+        *proof = &made->view;
+    } else {
+        dynshape_proof_free(&made->view);
+    }
+    return status;
+}
+
+void dynshape_proof_free(dynshape_proof *proof) {
+    if (proof) {
+        arena_free(&((struct proof *)proof)->arena);
+        free(proof);
+    }
+}
+
+const dynshape_model_output *dynshape_proof_output(const dynshape_proof *proof, size_t index) {
+    const struct proof *whole = (const struct proof *)proof;
+    return whole && index < whole->output_count ? &whole->outputs[index] : NULL;
+}
