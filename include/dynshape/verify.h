@@ -47,9 +47,9 @@ typedef struct dynshape_proof {
     const char *node_op;
 } dynshape_proof;
 
-/* Gives a proof with DYNSHAPE_OK if the verdict is "holds" or "undecided", and with DYNSHAPE_INVALID
- * if it is "fails". DYNSHAPE_INVALID with no proof means a damaged graph or a faulty option.
- * `options` may be NULL. */
+/* Gives a proof with DYNSHAPE_OK if the verdict is "holds" or "undecided", and with
+ * DYNSHAPE_INVALID if it is "fails". DYNSHAPE_INVALID with no proof means a damaged graph or a
+ * faulty option. `options` may be NULL. */
 DYNSHAPE_API dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
                                              const dynshape_verify_options *options,
                                              dynshape_findings *findings, dynshape_proof **proof);

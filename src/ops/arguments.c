@@ -23,7 +23,8 @@ static const struct attribute *named(const struct attribute *attributes, size_t 
 }
 
 const struct attribute *any_attribute(const struct step *step, const char *name) {
-    const struct attribute *found = named(step->node->attributes, step->node->attribute_count, name);
+    const struct attribute *found =
+        named(step->node->attributes, step->node->attribute_count, name);
     if (!found || found->kind != ATTRIBUTE_REFERENCE) {
         return found;
     }
@@ -41,12 +42,16 @@ const struct attribute *any_attribute(const struct step *step, const char *name)
 
 const struct attribute *find_attribute(struct step *step, const char *name,
                                        enum attribute_kind kind) {
-    static const char *const kinds[ATTRIBUTE_OTHER + 1] = {
-        [ATTRIBUTE_INTEGER] = "an integer", [ATTRIBUTE_REAL] = "a float",
-        [ATTRIBUTE_TEXT] = "a string",      [ATTRIBUTE_TENSOR] = "a tensor",
-        [ATTRIBUTE_GRAPH] = "a graph",      [ATTRIBUTE_INTEGERS] = "a list of integers",
-        [ATTRIBUTE_REALS] = "a list of floats", [ATTRIBUTE_TEXTS] = "a list of strings",
-        [ATTRIBUTE_TYPE] = "a type"};
+    static const char *const kinds[ATTRIBUTE_OTHER + 1] = {[ATTRIBUTE_INTEGER] = "an integer",
+                                                           [ATTRIBUTE_REAL] = "a float",
+                                                           [ATTRIBUTE_TEXT] = "a string",
+                                                           [ATTRIBUTE_TENSOR] = "a tensor",
+                                                           [ATTRIBUTE_GRAPH] = "a graph",
+                                                           [ATTRIBUTE_INTEGERS] =
+                                                               "a list of integers",
+                                                           [ATTRIBUTE_REALS] = "a list of floats",
+                                                           [ATTRIBUTE_TEXTS] = "a list of strings",
+                                                           [ATTRIBUTE_TYPE] = "a type"};
     const struct attribute *found = any_attribute(step, name);
     if (found && found->kind != kind) {
         stop_damaged(step, "has %s for its attribute \"%s\", which must be %s",
@@ -115,8 +120,9 @@ struct exprs elements_of(struct step *step, const struct tensor *tensor) {
     for (int64_t i = 0; i < count; i++) {
         items[i] = nth_element(tensor, i);
         if (!items[i]) {
-            give_up(step, tensor->is_from_values ? "depends on the values in {}"
-                                                 : "reads {}, whose values could not be worked out",
+            give_up(step,
+                    tensor->is_from_values ? "depends on the values in {}"
+                                           : "reads {}, whose values could not be worked out",
                     name_of(tensor));
         }
     }
@@ -128,8 +134,9 @@ struct integers constants_of(struct step *step, const struct tensor *tensor) {
     int64_t *items = STEP_ARRAY(step, int64_t, elements.count);
     for (size_t i = 0; i < elements.count; i++) {
         if (!expr_is_integer(elements.items[i], &items[i])) {
-            give_up(step, tensor->is_from_values ? "depends on the values in {}"
-                                                 : "reads {}, which is not a list of constants",
+            give_up(step,
+                    tensor->is_from_values ? "depends on the values in {}"
+                                           : "reads {}, which is not a list of constants",
                     name_of(tensor));
         }
     }
@@ -140,8 +147,9 @@ const struct expr *only_element(struct step *step, const struct tensor *tensor) 
     const struct expr *position[MAX_RANK];
     for (size_t i = 0; i < tensor->rank; i++) {
         position[i] = number(step, 0);
-        require(step, expr_is(tensor->sizes[i], 1), "needs {} to hold one value, and its shape is {}",
-                name_of(tensor), tensor, axis_of(tensor, i));
+        require(step, expr_is(tensor->sizes[i], 1),
+                "needs {} to hold one value, and its shape is {}", name_of(tensor), tensor,
+                axis_of(tensor, i));
     }
     return element_at(tensor, position);
 }
@@ -151,7 +159,8 @@ struct exprs listed_argument(struct step *step, size_t index, const char *name) 
         return elements_of(step, step->inputs[index]);
     }
     const struct integers given = constant_argument(step, index, name);
-    const struct expr **items = given.items ? STEP_ARRAY(step, const struct expr *, given.count) : NULL;
+    const struct expr **items =
+        given.items ? STEP_ARRAY(step, const struct expr *, given.count) : NULL;
     for (size_t i = 0; items && i < given.count; i++) {
         items[i] = number(step, given.items[i]);
     }

@@ -33,7 +33,8 @@ void state_condition(struct step *step, enum requirement_kind kind, enum rule ru
     }
     record(step, kind, rule, condition, wording);
     if (expr_is_constant(condition, 0) && kind != REQUIREMENT_ADVISORY) {
-        stop(step, kind == REQUIREMENT_EXACT && !step->is_guessed ? STEP_ALWAYS_FAILS : STEP_GIVEN_UP);
+        stop(step,
+             kind == REQUIREMENT_EXACT && !step->is_guessed ? STEP_ALWAYS_FAILS : STEP_GIVEN_UP);
     }
     if (!condition && kind == REQUIREMENT_SUFFICIENT) {
         stop(step, STEP_GIVEN_UP);
@@ -47,8 +48,8 @@ void stop_damaged(struct step *step, const char *format, ...) {
     buffer_vformat(&cause, format, arguments);
     va_end(arguments);
     step->run->arena.failed |= cause.failed;
-    report(step->run->reporter, RULE_BAD_MODEL, at_origin(0), "%s %s %s", escaped(step->node->op).text,
-           quote(node_label(step->node)).text, buffer_text(&cause));
+    report(step->run->reporter, RULE_BAD_MODEL, at_origin(0), "%s %s %s",
+           escaped(step->node->op).text, quote(node_label(step->node)).text, buffer_text(&cause));
     buffer_free(&cause);
     stop(step, STEP_ALWAYS_FAILS);
 }

@@ -54,14 +54,15 @@ const struct expr *unknown_element(const struct tensor *tensor, const struct exp
     return expr_lookup(memo->table, offset_of(tensor, position));
 }
 
-static void tabulate(struct element_memo *memo, const struct constant *constant, struct arena *arena) {
+static void tabulate(struct element_memo *memo, const struct constant *constant,
+                     struct arena *arena) {
     const int64_t *values = constant->integers;
     struct table table = {values, (size_t)constant->count, interval_point(values[0])};
     memo->is_progression = true;
     for (size_t i = 1; i < table.count; i++) {
         table.bounds = interval_hull(table.bounds, interval_point(values[i]));
-        memo->is_progression &=
-            (uint64_t)values[i] - (uint64_t)values[i - 1] == (uint64_t)values[1] - (uint64_t)values[0];
+        memo->is_progression &= (uint64_t)values[i] - (uint64_t)values[i - 1] ==
+                                (uint64_t)values[1] - (uint64_t)values[0];
     }
     memo->is_progression &= table.bounds.low > INT32_MIN && table.bounds.high < INT32_MAX;
     memo->table = ARENA_NEW(arena, struct table);
@@ -107,17 +108,19 @@ static const struct expr *listed_element(const struct tensor *tensor, struct ele
                                          const struct expr *const *position, int64_t offset) {
     struct run *run = tensor->run;
     if (!memo->listed) {
-        memo->listed = ARENA_ARRAY(&run->arena, const struct expr *, (size_t)constant_count(tensor));
+        memo->listed =
+            ARENA_ARRAY(&run->arena, const struct expr *, (size_t)constant_count(tensor));
     }
     if (memo->listed && !memo->listed[offset]) {
         const struct expr *element = by_rule(tensor, position);
         if (tensor->is_from_values && element && (element->roles & ROLE_OPAQUE)) {
             element = NULL;
         }
-        memo->listed[offset] = element || !is_integer_type(tensor->type)
-                                   ? element
-                                   : fresh_symbol(run, tensor->is_from_values ? ROLE_DATA : ROLE_OPAQUE,
-                                                  integer_type_range(tensor->type));
+        memo->listed[offset] =
+            element || !is_integer_type(tensor->type)
+                ? element
+                : fresh_symbol(run, tensor->is_from_values ? ROLE_DATA : ROLE_OPAQUE,
+                               integer_type_range(tensor->type));
     }
     return memo->listed ? memo->listed[offset] : NULL;
 }
@@ -129,7 +132,8 @@ static int64_t listed_offset(const struct tensor *tensor, const struct expr *con
     for (size_t i = 0; offset >= 0 && i < tensor->rank; i++) {
         const int64_t size = tensor->sizes[i]->integer;
         int64_t at = 0;
-        const bool is_inside = size == 1 || (expr_is_integer(position[i], &at) && at >= 0 && at < size);
+        const bool is_inside =
+            size == 1 || (expr_is_integer(position[i], &at) && at >= 0 && at < size);
         offset = is_inside ? offset * size + at : -1;
     }
     return offset;
@@ -152,7 +156,8 @@ const struct expr *element_at(const struct tensor *tensor, const struct expr *co
         return memo->latest;
     }
     const struct expr *element = by_rule(tensor, position);
-    memo->latest = element ? element : unknown_element(tensor, position, integer_type_range(tensor->type));
+    memo->latest =
+        element ? element : unknown_element(tensor, position, integer_type_range(tensor->type));
     if (!memo->position) {
         memo->position = ARENA_ARRAY(&tensor->run->arena, const struct expr *, tensor->rank);
     }
@@ -189,8 +194,8 @@ const struct expr *broadcast_element(const struct tensor *tensor, const struct t
     for (size_t i = 0; i < tensor->rank; i++) {
         own[i] = tensor->sizes[i] == result->sizes[skipped + i]
                      ? position[skipped + i]
-                     : expr_choice(expr_is(tensor->sizes[i], 1), expr_integer(&tensor->run->algebra, 0),
-                                   position[skipped + i]);
+                     : expr_choice(expr_is(tensor->sizes[i], 1),
+                                   expr_integer(&tensor->run->algebra, 0), position[skipped + i]);
     }
     return element_at(tensor, own);
 }
@@ -209,7 +214,8 @@ static struct extreme_element find_extreme(const struct tensor *tensor, bool is_
     for (size_t i = 0; i < tensor->rank; i++) {
         const int64_t most = expr_bounds(tensor->sizes[i]).high;
         const struct interval range = {0, most < 1 ? 0 : most - (most != NO_UPPER_BOUND)};
-        position[i] = last && i + 1 == tensor->rank ? last : fresh_symbol(tensor->run, ROLE_STEP, range);
+        position[i] =
+            last && i + 1 == tensor->rank ? last : fresh_symbol(tensor->run, ROLE_STEP, range);
     }
     struct extreme_element extreme = {element_at(tensor, position), expr_integer(algebra, 1)};
     for (size_t i = 0; i < tensor->rank; i++) {
@@ -245,8 +251,9 @@ struct extreme_element extreme_element(const struct tensor *tensor, bool is_grea
     if (constant && constant->integers && memo->table) {
         struct algebra *algebra = &tensor->run->algebra;
         const struct interval bounds = memo->table->bounds;
-        return (struct extreme_element){expr_integer(algebra, is_greatest ? bounds.high : bounds.low),
-                                        expr_integer(algebra, 1)};
+        return (struct extreme_element){
+            expr_integer(algebra, is_greatest ? bounds.high : bounds.low),
+            expr_integer(algebra, 1)};
     }
     if (!memo->extremes[is_greatest].is_met) {
         memo->extremes[is_greatest] = find_extreme(tensor, is_greatest, NULL);

@@ -14,12 +14,12 @@ enum requirement_kind {
 enum detail_kind {
     DETAIL_END,
     DETAIL_INTEGER,
-    DETAIL_WORDS,  /* the project's own */
-    DETAIL_NAME,   /* text from the model, which is quoted */
-    DETAIL_EXPR,   /* its value at the counterexample */
-    DETAIL_TENSOR, /* its shape there, as in 1x3x20x16 */
+    DETAIL_WORDS,    /* the project's own */
+    DETAIL_NAME,     /* text from the model, which is quoted */
+    DETAIL_EXPR,     /* its value at the counterexample */
+    DETAIL_TENSOR,   /* its shape there, as in 1x3x20x16 */
     DETAIL_ELEMENTS, /* the contents of a small tensor there, as in [1, -1, 4] */
-    DETAIL_AXIS    /* its size there; the finding goes on to say where the size came from */
+    DETAIL_AXIS      /* its size there; the finding goes on to say where the size came from */
 };
 
 struct detail {
@@ -100,7 +100,8 @@ static inline struct detail detail_as_given(struct detail detail) {
     ((struct wording){format, (const struct detail[]){DETAIL(a), DETAIL(b), DETAIL(c), DETAIL(d),  \
                                                       DETAIL(e), DETAIL(f), END_OF_DETAILS}})
 
-/* A format and up to six details, each known by its type. Text from the model goes in model_text. */
+/* A format and up to six details, each known by its type. Text from the model goes in model_text.
+ */
 #define WORDING(...)                                                                               \
     WORDING_OF(__VA_ARGS__, END_OF_DETAILS, END_OF_DETAILS, END_OF_DETAILS, END_OF_DETAILS,        \
                END_OF_DETAILS, END_OF_DETAILS, 0)

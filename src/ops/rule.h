@@ -1,10 +1,12 @@
 /* What a shape rule is written with. A rule reads like its operator's definition: it takes inputs
  * and attributes, states conditions, and gives outputs. It checks no results, because whatever
- * cannot go on leaves the rule at once: a condition that is always false, a faulty attribute, a lack
- * of memory. So a rule holds nothing but the run's memory, and past `require_rank` it may index.
+ * cannot go on leaves the rule at once: a condition that is always false, a faulty attribute, a
+ * lack of memory. So a rule holds nothing but the run's memory, and past `require_rank` it may
+ * index.
  *
- * A rule must be exact. Where its conditions hold the runtime runs and gives these shapes, and where
- * one does not it fails. Where that is not known, the rule says so with `trust_only` or `give_up`. */
+ * A rule must be exact. Where its conditions hold the runtime runs and gives these shapes, and
+ * where one does not it fails. Where that is not known, the rule says so with `trust_only` or
+ * `give_up`. */
 #ifndef OPS_RULE_H
 #define OPS_RULE_H
 
@@ -15,8 +17,8 @@ enum op_flags {
     OP_TAKES_ANY_KIND = 1 /* else the rule is reached only if every input is TENSOR_SHAPED */
 };
 
-/* `inputs` and `outputs` are the standard's names, parted by spaces. A name may begin with "@" for a
- * weight, and end in "?" if it may be left out or in "..." if it repeats. */
+/* `inputs` and `outputs` are the standard's names, parted by spaces. A name may begin with "@" for
+ * a weight, and end in "?" if it may be left out or in "..." if it repeats. */
 struct op {
     const char *name;
     const char *inputs;
@@ -72,8 +74,8 @@ void *step_array(struct step *step, size_t count, size_t item_size);
  * use it only to choose the plainer of two right answers. */
 bool always(struct step *step, const struct expr *condition);
 
-/* The condition's truth, for a rank or a count that depends on it. If it can go either way, the model
- * is run once more for the other side. Prefer expr_choice, which costs nothing. */
+/* The condition's truth, for a rank or a count that depends on it. If it can go either way, the
+ * model is run once more for the other side. Prefer expr_choice, which costs nothing. */
 bool split_on(struct step *step, const struct expr *condition);
 
 /* arguments.c */
@@ -100,7 +102,8 @@ struct exprs {
 
 /* NULL if the node has none of that name. With a kind, any other kind is bad-model. */
 const struct attribute *any_attribute(const struct step *step, const char *name);
-const struct attribute *find_attribute(struct step *step, const char *name, enum attribute_kind kind);
+const struct attribute *find_attribute(struct step *step, const char *name,
+                                       enum attribute_kind kind);
 const struct attribute *required_attribute(struct step *step, const char *name,
                                            enum attribute_kind kind);
 
@@ -110,7 +113,8 @@ double real_attribute(struct step *step, const char *name, double fallback);
 const char *text_attribute(struct step *step, const char *name, const char *fallback);
 struct integers integers_attribute(struct step *step, const char *name); /* empty if missing */
 
-/* The index of the attribute's text among `choices`, which are parted by spaces; 0 if it is missing. */
+/* The index of the attribute's text among `choices`, which are parted by spaces; 0 if it is
+ * missing. */
 size_t choice_attribute(struct step *step, const char *name, const char *choices);
 
 /* The elements of a tensor, none of them NULL. These give up if its length is not a constant, and
@@ -121,8 +125,8 @@ struct integers constants_of(struct step *step, const struct tensor *tensor);
 /* Requires exactly one element. */
 const struct expr *only_element(struct step *step, const struct tensor *tensor);
 
-/* What older operator sets give as the attribute `name`, and newer ones as an input. `items` is NULL
- * if neither is there. */
+/* What older operator sets give as the attribute `name`, and newer ones as an input. `items` is
+ * NULL if neither is there. */
 struct exprs listed_argument(struct step *step, size_t index, const char *name);
 struct integers constant_argument(struct step *step, size_t index, const char *name);
 
@@ -189,9 +193,9 @@ struct shape broadcast(struct step *step, const struct tensor *const *tensors, s
 const struct expr *broadcast_size(struct step *step, const struct expr *a, const struct expr *b);
 const struct expr *can_broadcast(const struct expr *a, const struct expr *b);
 
-/* Requires each index to be below the axis's size, and at least 0 or, if `may_wrap`, minus that size.
- * `last` is as for extreme_element. Indices that come from values are taken to be valid if any can be.
- * Nothing is asked where `is_read` is false. */
+/* Requires each index to be below the axis's size, and at least 0 or, if `may_wrap`, minus that
+ * size. `last` is as for extreme_element. Indices that come from values are taken to be valid if
+ * any can be. Nothing is asked where `is_read` is false. */
 void require_indices(struct step *step, const struct tensor *indices, const struct expr *last,
                      struct tensor_axis axis, bool may_wrap, const struct expr *is_read);
 

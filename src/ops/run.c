@@ -73,7 +73,8 @@ struct tensor *new_shaped_tensor(struct run *run, enum element_type type,
 }
 
 struct tensor *stored_tensor(struct run *run, const struct value *value) {
-    const bool is_shaped = value->kind == VALUE_TENSOR && value->has_shape && value->rank <= MAX_RANK;
+    const bool is_shaped =
+        value->kind == VALUE_TENSOR && value->has_shape && value->rank <= MAX_RANK;
     struct shape shape = {is_shaped ? value->rank : 0, {0}};
     for (size_t i = 0; i < shape.rank; i++) {
         shape.sizes[i] = from_model(run, value->axes[i].size);

@@ -26,8 +26,8 @@ struct run {
     const struct expr *facts; /* taken to be true throughout */
     const struct expr *path;  /* where the layer at hand is run: the case, and the branches taken */
 
-    /* A rule that must know whether a condition holds splits the shapes into cases, and the model is
-     * run once for each. The list grows, and the case at hand narrows, as it runs. */
+    /* A rule that must know whether a condition holds splits the shapes into cases, and the model
+     * is run once for each. The list grows, and the case at hand narrows, as it runs. */
     const struct expr **cases;
     size_t case_count;
     size_t case_index;
@@ -80,7 +80,8 @@ const struct expr *from_model(struct run *run, const struct expr *stored);
 struct tensor *new_tensor(struct run *run, enum tensor_kind kind);
 
 /* Copies the sizes; each that is NULL becomes a symbol of ROLE_OPAQUE. NULL if memory runs out. */
-struct tensor *new_shaped_tensor(struct run *run, enum element_type type, const struct shape *shape);
+struct tensor *new_shaped_tensor(struct run *run, enum element_type type,
+                                 const struct shape *shape);
 
 /* What the file says of a value. Its elements are taken to depend on values. */
 struct tensor *stored_tensor(struct run *run, const struct value *value);

@@ -41,8 +41,8 @@ const struct expr *is_empty(const struct tensor *tensor) {
 
 const struct expr *data_dependent_size(struct step *step, int64_t least, const struct expr *most) {
     const int64_t ceiling = expr_bounds(most).high;
-    const struct expr *size =
-        fresh_symbol(step->run, ROLE_DATA, (struct interval){least, ceiling < least ? least : ceiling});
+    const struct expr *size = fresh_symbol(
+        step->run, ROLE_DATA, (struct interval){least, ceiling < least ? least : ceiling});
     return most ? expr_min(size, most) : size;
 }
 
@@ -67,7 +67,8 @@ struct tensor *set_output(struct step *step, size_t index, enum element_type typ
             give_up(step, "gives a size that is too large or too intricate to follow");
         }
         bool is_inherited = shape->sizes[i]->extent.integers.low >= 0;
-        for (size_t j = 0; !is_inherited && optional_input(step, 0) && j < step->inputs[0]->rank; j++) {
+        for (size_t j = 0; !is_inherited && optional_input(step, 0) && j < step->inputs[0]->rank;
+             j++) {
             is_inherited = step->inputs[0]->sizes[j] == shape->sizes[i];
         }
         if (!is_inherited) {
@@ -97,7 +98,8 @@ struct tensor *pass_through(struct step *step, size_t index, const struct tensor
     *copy = *tensor;
     copy->memo = NULL;
     copy->same_elements = tensor->same_elements ? tensor->same_elements : tensor;
-    define_elements(copy, passed_element, tensor->element == passed_element ? tensor->context : tensor);
+    define_elements(copy, passed_element,
+                    tensor->element == passed_element ? tensor->context : tensor);
     return place_output(step, index, copy);
 }
 
@@ -105,7 +107,11 @@ void require_rank(struct step *step, const struct tensor *tensor, size_t least, 
     const bool is_short = tensor->rank < least;
     require_that(step, !is_short && tensor->rank <= most,
                  "needs {} to have rank {}{}, and its shape is {}", name_of(tensor),
-                 is_short ? least : most, least == most ? "" : is_short ? " or more" : " or less", tensor);
+                 is_short ? least : most,
+                 least == most ? ""
+                 : is_short    ? " or more"
+                               : " or less",
+                 tensor);
 }
 
 void require_same_size(struct step *step, struct tensor_axis a, struct tensor_axis b) {
@@ -150,7 +156,8 @@ struct shape broadcast(struct step *step, const struct tensor *const *tensors, s
     struct shape shape = {0};
     struct tensor_axis setters[MAX_RANK] = {0};
     for (size_t i = 0; i < count; i++) {
-        const size_t rank = tensors[i] && tensors[i]->rank > ignored ? tensors[i]->rank - ignored : 0;
+        const size_t rank =
+            tensors[i] && tensors[i]->rank > ignored ? tensors[i]->rank - ignored : 0;
         shape.rank = rank > shape.rank ? rank : shape.rank;
     }
     for (size_t i = 0; i < count; i++) {
@@ -182,8 +189,9 @@ void require_indices(struct step *step, const struct tensor *indices, const stru
     }
     for (int is_greatest = 1; is_greatest >= 0; is_greatest--) {
         const struct extreme_element index = extreme_element(indices, is_greatest, last);
-        const struct expr *fits = is_greatest ? expr_less(index.element, size)
-                                              : expr_less_equal(expr_times(size, -may_wrap), index.element);
+        const struct expr *fits = is_greatest
+                                      ? expr_less(index.element, size)
+                                      : expr_less_equal(expr_times(size, -may_wrap), index.element);
         require(step, expr_implies(expr_and(is_read, index.is_met), fits),
                 "reads index {} on axis {} of {}, which has {} entries", index.element, axis.axis,
                 axis.tensor, axis);

@@ -57,7 +57,8 @@ const struct tensor *either_tensor(const struct expr *condition, const struct te
     if (!then || !otherwise) {
         return NULL;
     }
-    if (then == otherwise || then->kind == TENSOR_UNREACHED || otherwise->kind == TENSOR_UNREACHED ||
+    if (then == otherwise || then->kind == TENSOR_UNREACHED ||
+        otherwise->kind == TENSOR_UNREACHED ||
         (then->kind == TENSOR_ABSENT && otherwise->kind == TENSOR_ABSENT)) {
         return then->kind == TENSOR_UNREACHED ? otherwise : then;
     }

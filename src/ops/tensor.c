@@ -44,7 +44,8 @@ static const struct expr *as_integer_type(const struct expr *e, enum element_typ
     if (e->is_real || type == ELEMENT_UINT64) {
         return NULL;
     }
-    return expr_plus(expr_modulo(expr_plus(whole, -range.low), range.high - range.low + 1), range.low);
+    return expr_plus(expr_modulo(expr_plus(whole, -range.low), range.high - range.low + 1),
+                     range.low);
 }
 
 const struct expr *as_type(const struct expr *e, enum element_type type) {

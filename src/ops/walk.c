@@ -27,15 +27,17 @@ static void check_inputs(struct step *step) {
         const size_t length = strcspn(names, " ");
         if (names[length - 1] != '?' && names[length - 1] != '.' && !optional_input(step, i)) {
             const bool is_weight = names[0] == '@';
-            stop_damaged(step, "lacks its input %.*s", (int)(length - is_weight), names + is_weight);
+            stop_damaged(step, "lacks its input %.*s", (int)(length - is_weight),
+                         names + is_weight);
         }
         names += length + (names[length] == ' ');
     }
     for (size_t i = 0; i < step->input_count && !(step->op->flags & OP_TAKES_ANY_KIND); i++) {
         const struct tensor *tensor = step->inputs[i];
         if (tensor && tensor->kind != TENSOR_SHAPED) {
-            give_up(step, tensor->kind == TENSOR_UNKNOWN ? "reads {}, whose rank is not known"
-                                                         : "reads {}, which is not a tensor",
+            give_up(step,
+                    tensor->kind == TENSOR_UNKNOWN ? "reads {}, whose rank is not known"
+                                                   : "reads {}, which is not a tensor",
                     name_of(tensor));
         }
     }
@@ -52,7 +54,8 @@ static void apply_rule(struct step *step) {
     if (!step->op) {
         give_up(step, "is an operator for which there is no rule");
     }
-    if (!strchr(step->op->name, ':') && (step->version < OLDEST_OPSET || step->version > NEWEST_OPSET)) {
+    if (!strchr(step->op->name, ':') &&
+        (step->version < OLDEST_OPSET || step->version > NEWEST_OPSET)) {
         give_up(step, "is from operator set {}, and the rules are for {} to {}", step->version,
                 OLDEST_OPSET, NEWEST_OPSET);
     }
@@ -99,7 +102,8 @@ static void run_graph(struct run *run, const struct graph *graph, const struct s
     for (size_t i = 0; i < graph->node_count && !run->arena.failed; i++) {
         const struct node *node = graph->nodes[i];
         struct step *step = ARENA_NEW(&run->arena, struct step);
-        const struct tensor **inputs = ARENA_ARRAY(&run->arena, const struct tensor *, node->input_count);
+        const struct tensor **inputs =
+            ARENA_ARRAY(&run->arena, const struct tensor *, node->input_count);
         struct tensor **outputs = ARENA_ARRAY(&run->arena, struct tensor *, node->output_count);
         if (!step || !inputs || !outputs) {
             return;
@@ -155,9 +159,9 @@ void run_model(struct run *run) {
         run->path = run->cases[run->case_index];
         run_graph(run, run->model->graph, NULL);
         for (size_t i = 0; i < count; i++) {
-            joined[i] = !joined[i] || !run->tensors[i]
-                            ? run->tensors[i]
-                            : either_tensor(run->cases[run->case_index], run->tensors[i], joined[i]);
+            joined[i] = !joined[i] || !run->tensors[i] ? run->tensors[i]
+                                                       : either_tensor(run->cases[run->case_index],
+                                                                       run->tensors[i], joined[i]);
         }
     }
     run->tensors = joined;

@@ -8,8 +8,8 @@
 bool run_start(struct run *run, const struct model *model, struct reporter *reporter);
 void run_free(struct run *run);
 
-/* Runs every case, once the graph's inputs have their tensors. Each value is then left with a tensor
- * that serves in all of them. */
+/* Runs every case, once the graph's inputs have their tensors. Each value is then left with a
+ * tensor that serves in all of them. */
 void run_model(struct run *run);
 
 #endif

@@ -7,7 +7,7 @@
 /* The slots are walked twice: to count the steps of each kind, then to store them. */
 struct planner {
     size_t counts[STEP_KINDS];
-    struct step *next[STEP_KINDS]; /* NULL while counting */
+    struct plan_step *next[STEP_KINDS]; /* NULL while counting */
     bool *is_bound;
 };
 
@@ -19,7 +19,7 @@ static void add_step(struct planner *planner, enum step_kind kind, const dynshap
                      size_t axis, int64_t value) {
     planner->counts[kind]++;
     if (planner->next[kind]) {
-        *planner->next[kind]++ = (struct step){(uint32_t)leaf->slot, (uint32_t)axis, value};
+        *planner->next[kind]++ = (struct plan_step){(uint32_t)leaf->slot, (uint32_t)axis, value};
     }
 }
 
@@ -86,7 +86,8 @@ void plan_spec(dynshape_spec *spec) {
         total += planner.counts[kind];
     }
     const bool is_addressable = total <= UINT32_MAX && spec->slot_count <= UINT32_MAX;
-    struct step *steps = ARENA_ARRAY(&spec->arena, struct step, is_addressable ? total : SIZE_MAX);
+    struct plan_step *steps =
+        ARENA_ARRAY(&spec->arena, struct plan_step, is_addressable ? total : SIZE_MAX);
     if (!steps) {
         return;
     }

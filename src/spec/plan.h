@@ -17,7 +17,7 @@ enum step_kind {
 };
 
 /* The size limit of a document does not bind a builder, so plan_spec checks that these fit. */
-struct step {
+struct plan_step {
     uint32_t slot;
     uint32_t axis;
     int64_t value;
@@ -25,7 +25,7 @@ struct step {
 
 /* The steps of kind k run from starts[k] to starts[k + 1]. */
 struct plan {
-    const struct step *starts[STEP_KINDS + 1];
+    const struct plan_step *starts[STEP_KINDS + 1];
 };
 
 /* Fills in the plan of a spec whose slots are stored. A failure shows in the spec's arena. */

@@ -87,7 +87,7 @@ struct expr {
     uint8_t roles;  /* of all the symbols in it */
     uint16_t depth;
     uint8_t answer; /* scratch of the solver */
-    uint32_t id; /* greater than that of any operand */
+    uint32_t id;    /* greater than that of any operand */
     uint32_t hash;
     uint32_t spelt_size;  /* its nodes, counting repeats, up to a cap */
     uint32_t visit;       /* scratch of program_of */

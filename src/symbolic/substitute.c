@@ -15,7 +15,8 @@ static const struct expr *fold(const struct expr *e, struct algebra *target,
     return total;
 }
 
-static const struct expr *rebuild(const struct expr *e, struct algebra *target, const struct expr *const *operands) {
+static const struct expr *rebuild(const struct expr *e, struct algebra *target,
+                                  const struct expr *const *operands) {
     const struct expr *a = operands[0];
     const struct expr *b = operands[e->count - 1];
     switch (e->kind) {

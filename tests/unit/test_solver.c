@@ -32,18 +32,18 @@ static void wide_ranges_are_decided_with_the_least_witness(void **state) {
         const char *text;
         enum answer answer;
         int64_t h;
-    } examples[] = {
-        {"h % 8 == 0 and 2*(h // 8) != h // 4", ANSWER_NEVER, 0},
-        {"(h + 1) // 2 + h // 2 != h", ANSWER_NEVER, 0},
-        {"min(h, w) + max(h, w) != h + w", ANSWER_NEVER, 0},
-        {"h > 1000000007 and h % 32 == 5", ANSWER_SOMETIMES, 1000000037},
-        {"(h*w) // 2 + (h*w + 1) // 2 != h*w", ANSWER_NEVER, 0},
-        {"(b*h) % b != 0", ANSWER_NEVER, 0},
-        {"(b*h + b // 2) // b != h", ANSWER_NEVER, 0},
-        {"b*h == 700000007 and b > 1", ANSWER_SOMETIMES, 100000001},
-        {"h <= 130 and h >= 10 and trunc(f32(h*f32(0.53))) != (53*h) // 100", ANSWER_SOMETIMES, 100},
-        {"trunc(f32(h)) != h", ANSWER_SOMETIMES, 0},
-        {"h*h == 2*w*w", ANSWER_UNKNOWN, 0}};
+    } examples[] = {{"h % 8 == 0 and 2*(h // 8) != h // 4", ANSWER_NEVER, 0},
+                    {"(h + 1) // 2 + h // 2 != h", ANSWER_NEVER, 0},
+                    {"min(h, w) + max(h, w) != h + w", ANSWER_NEVER, 0},
+                    {"h > 1000000007 and h % 32 == 5", ANSWER_SOMETIMES, 1000000037},
+                    {"(h*w) // 2 + (h*w + 1) // 2 != h*w", ANSWER_NEVER, 0},
+                    {"(b*h) % b != 0", ANSWER_NEVER, 0},
+                    {"(b*h + b // 2) // b != h", ANSWER_NEVER, 0},
+                    {"b*h == 700000007 and b > 1", ANSWER_SOMETIMES, 100000001},
+                    {"h <= 130 and h >= 10 and trunc(f32(h*f32(0.53))) != (53*h) // 100",
+                     ANSWER_SOMETIMES, 100},
+                    {"trunc(f32(h)) != h", ANSWER_SOMETIMES, 0},
+                    {"h*h == 2*w*w", ANSWER_UNKNOWN, 0}};
     for (size_t i = 0; i < LENGTH_OF(examples); i++) {
         struct arena arena = {0};
         struct algebra algebra = {.arena = &arena};
@@ -57,7 +57,8 @@ static void wide_ranges_are_decided_with_the_least_witness(void **state) {
         struct bindings witness = {0};
         assert_non_null(condition);
         REQUIRE(solver_find(&solver, condition, &witness) == examples[i].answer &&
-                    (!examples[i].h || expr_is_constant(bound_value(witness, symbols[1]), examples[i].h)),
+                    (!examples[i].h ||
+                     expr_is_constant(bound_value(witness, symbols[1]), examples[i].h)),
                 "%s", examples[i].text);
         solver_free(&solver);
         arena_free(&arena);
@@ -94,13 +95,15 @@ static void answers_agree_with_every_point(void **state) {
         if (is_defined && sample.expr->count && program_of(&program, sample.expr, &box.arena)) {
             /* So small a box would never reach isl, so it is asked apart. */
             const enum answer alone = presburger_find(&solver, &program, true, 1000000);
-            REQUIRE(alone == ANSWER_NEVER ? !is_ever_true
-                                          : !sample.expr->is_affine ||
-                                                (is_ever_true && program_run(&program).integers.low),
+            REQUIRE(alone == ANSWER_NEVER
+                        ? !is_ever_true
+                        : !sample.expr->is_affine ||
+                              (is_ever_true && program_run(&program).integers.low),
                     "seed %llu: isl", (unsigned long long)seed);
             const enum answer answer = solver_find(&solver, sample.expr, &witness);
-            REQUIRE(is_ever_true ? answer == ANSWER_SOMETIMES && sample.values[index_of(&box, witness)] == 1
-                                 : answer == ANSWER_NEVER,
+            REQUIRE(is_ever_true
+                        ? answer == ANSWER_SOMETIMES && sample.values[index_of(&box, witness)] == 1
+                        : answer == ANSWER_NEVER,
                     "seed %llu", (unsigned long long)seed);
             asked++;
             proved_by_isl += alone == ANSWER_NEVER;

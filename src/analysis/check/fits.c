@@ -6,14 +6,14 @@
 
 /* Declares `step`. */
 #define FOR_EACH_STEP(spec, kind)                                                                  \
-    for (const struct step *step = (spec)->plan.starts[kind];                                      \
+    for (const struct plan_step *step = (spec)->plan.starts[kind];                                 \
          step < (spec)->plan.starts[(kind) + 1]; step++)
 
-static int64_t size_at(const dynshape_shape *shapes, const struct step *step) {
+static int64_t size_at(const dynshape_shape *shapes, const struct plan_step *step) {
     return shapes[step->slot].sizes[step->axis];
 }
 
-static const dynshape_axis *axis_at(const dynshape_spec *spec, const struct step *step) {
+static const dynshape_axis *axis_at(const dynshape_spec *spec, const struct plan_step *step) {
     return &spec->slots[step->slot]->axes[step->axis];
 }
 

@@ -6,12 +6,14 @@
 static const struct expr *form_expr(struct verification *verification, const struct affine *form) {
     const struct expr *total = expr_integer(&verification->run.algebra, form->constant);
     for (size_t i = 0; i < form->count; i++) {
-        total = expr_add(total, expr_times(verification->dims[form->terms[i].dim], form->terms[i].coefficient));
+        total = expr_add(
+            total, expr_times(verification->dims[form->terms[i].dim], form->terms[i].coefficient));
     }
     return total;
 }
 
-static const struct value *partner_of(struct verification *verification, const dynshape_node *leaf) {
+static const struct value *partner_of(struct verification *verification,
+                                      const dynshape_node *leaf) {
     const struct graph *graph = verification->run.model->graph;
     const struct value *partner = NULL;
     struct buffer name = {0};
@@ -38,10 +40,10 @@ static bool bind_leaf(struct verification *verification, const dynshape_node *le
         shape.sizes[i] = form_expr(verification, &leaf->axes[i].form);
         int64_t size = 0;
         if (value->has_shape && expr_is_integer(value->axes[i].size, &size)) {
-            add_requirement(run, (struct requirement){REQUIREMENT_EXACT, RULE_SIZE_MISMATCH, NULL, run->path,
-                                                      expr_is(shape.sizes[i], size),
-                                                      WORDING("the model fixes axis {} of {} at {}", i,
-                                                              model_text(value->name), size)});
+            add_requirement(run, (struct requirement){REQUIREMENT_EXACT, RULE_SIZE_MISMATCH, NULL,
+                                                      run->path, expr_is(shape.sizes[i], size),
+                                                      WORDING("the model fixes axis {} of {} at {}",
+                                                              i, model_text(value->name), size)});
         }
     }
     struct tensor *tensor = new_shaped_tensor(run, value->type, &shape);
@@ -62,7 +64,8 @@ bool bind_inputs(struct verification *verification) {
     for (size_t i = 0; verification->dims && i < spec->dim_count; i++) {
         struct interval range = spec->dims[i].range;
         if (!spec->dims[i].has_max) {
-            range.high = interval_add(interval_point(range.low), interval_point(UNBOUNDED_REACH)).high;
+            range.high =
+                interval_add(interval_point(range.low), interval_point(UNBOUNDED_REACH)).high;
         }
         verification->dims[i] = expr_symbol(&run->algebra, spec->dims[i].name, ROLE_DIM, range);
     }

@@ -24,7 +24,8 @@ static bool is_chosen(const struct expr *e) {
     return e && !(e->roles & ~CHOSEN_ROLES);
 }
 
-static bool are_alike(const struct fault *fault, enum fault_kind kind, const struct requirement *b) {
+static bool are_alike(const struct fault *fault, enum fault_kind kind,
+                      const struct requirement *b) {
     const struct requirement *a = fault->requirement;
     if (fault->kind != kind || a->rule != b->rule || !a->step || !b->step ||
         a->step->op != b->step->op) {
@@ -54,7 +55,8 @@ static void add_fault(struct judge *judge, struct fault fault) {
             return;
         }
     }
-    struct fault *faults = arena_grow(&judge->run->arena, result->faults, result->count, sizeof *faults);
+    struct fault *faults =
+        arena_grow(&judge->run->arena, result->faults, result->count, sizeof *faults);
     if (faults) {
         faults[result->count++] = fault;
         result->faults = faults;
@@ -73,7 +75,8 @@ static struct bindings with_roles(struct bindings point, bool chosen) {
 
 /* Looks for dims at which `escapes` is false whatever the values, hints and unknowns are. Each
  * candidate that some of these let through rules out all that the same ones would. */
-static bool find_certain_failure(struct run *run, const struct expr *escapes, struct bindings *point) {
+static bool find_certain_failure(struct run *run, const struct expr *escapes,
+                                 struct bindings *point) {
     const struct expr *candidates = expr_and(run->facts, expr_not(escapes));
     escapes = expr_and(run->facts, escapes);
     for (size_t round = 0; round < MAX_REFINEMENTS; round++) {
@@ -89,12 +92,14 @@ static bool find_certain_failure(struct run *run, const struct expr *escapes, st
             return answer == ANSWER_NEVER;
         }
         complete_point(&way_out, escapes);
-        candidates = expr_and(candidates, expr_not(expr_substitute(escapes, with_roles(way_out, false))));
+        candidates =
+            expr_and(candidates, expr_not(expr_substitute(escapes, with_roles(way_out, false))));
     }
     return false;
 }
 
-/* An earlier failure with a position or a loop's turn in it is only partly ruled out by `survived`. */
+/* An earlier failure with a position or a loop's turn in it is only partly ruled out by `survived`.
+ */
 static bool follows_earlier_failure(struct judge *judge, struct bindings point) {
     for (size_t i = 0; i < judge->result.count; i++) {
         const struct fault *fault = &judge->result.faults[i];
@@ -108,7 +113,8 @@ static bool follows_earlier_failure(struct judge *judge, struct bindings point) 
                     bind_symbol(&dims, point.items[j].symbol, point.items[j].value);
                 }
             }
-            if (solver_find(&judge->run->solver, expr_substitute(broken, dims), NULL) != ANSWER_NEVER) {
+            if (solver_find(&judge->run->solver, expr_substitute(broken, dims), NULL) !=
+                ANSWER_NEVER) {
                 return true;
             }
         }
@@ -150,8 +156,8 @@ static void judge_requirement(struct judge *judge, const struct requirement *req
     const bool is_advisory = requirement->kind == REQUIREMENT_ADVISORY;
     const bool has_no_rule = requirement->step && !requirement->step->op;
     /* Past a layer that was not followed the verdict is in doubt already. */
-    if (is_guessed && !has_no_rule && (requirement->kind != REQUIREMENT_EXACT ||
-                                       !is_chosen(requirement->condition))) {
+    if (is_guessed && !has_no_rule &&
+        (requirement->kind != REQUIREMENT_EXACT || !is_chosen(requirement->condition))) {
         return;
     }
     const struct expr *broken = expr_and(requirement->path, expr_not(requirement->condition));
@@ -165,13 +171,16 @@ static void judge_requirement(struct judge *judge, const struct requirement *req
     }
     struct fault fault = {.kind = FAULT_FAILS, .requirement = requirement};
     fault.given = expr_and(run->facts, expr_and(judge->trusted, judge->survived));
-    const enum answer answer = solver_find(&run->solver, expr_and(fault.given, broken), &fault.point);
+    const enum answer answer =
+        solver_find(&run->solver, expr_and(fault.given, broken), &fault.point);
     if (answer == ANSWER_SOMETIMES && requirement->kind == REQUIREMENT_EXACT && !is_guessed) {
         judge_exact(judge, fault, broken);
         return;
     }
     if (answer != ANSWER_NEVER && (!is_advisory || answer == ANSWER_SOMETIMES)) {
-        fault.kind = answer == ANSWER_UNKNOWN ? FAULT_UNPROVED : is_advisory ? FAULT_ADVISORY : FAULT_MAY_FAIL;
+        fault.kind = answer == ANSWER_UNKNOWN ? FAULT_UNPROVED
+                     : is_advisory            ? FAULT_ADVISORY
+                                              : FAULT_MAY_FAIL;
         add_fault(judge, fault);
     }
     if (requirement->kind == REQUIREMENT_SUFFICIENT) {
@@ -189,7 +198,8 @@ static void judge_together(struct judge *judge) {
     const struct requirement *blamed = NULL;
     for (size_t i = 0; i < judge->run->requirement_count && !blamed; i++) {
         const struct requirement *next = &judge->run->requirements[i];
-        const bool counts = next->kind == REQUIREMENT_EXACT && !(next->step && next->step->is_guessed);
+        const bool counts =
+            next->kind == REQUIREMENT_EXACT && !(next->step && next->step->is_guessed);
         const struct expr *broken = counts ? expr_and(next->path, expr_not(next->condition)) : NULL;
         blamed = expr_evaluate(broken, point).low == 1 ? next : NULL;
     }
@@ -209,7 +219,8 @@ static void judge_together(struct judge *judge) {
 
 struct judgement judge_run(struct run *run) {
     const struct expr *anywhere = expr_integer(&run->algebra, 1);
-    struct judge judge = {.run = run, .trusted = anywhere, .survived = anywhere, .doubtful = anywhere};
+    struct judge judge = {
+        .run = run, .trusted = anywhere, .survived = anywhere, .doubtful = anywhere};
     for (size_t i = 0; i < run->requirement_count && !run->arena.failed; i++) {
         judge_requirement(&judge, &run->requirements[i]);
     }

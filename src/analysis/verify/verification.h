@@ -20,8 +20,8 @@ struct verification {
     struct reporter reporter; /* on the spec */
     const dynshape_spec *spec;
     const dynshape_verify_options *options;
-    const struct expr **dims;      /* as the spec's */
-    const struct tensor **slots;   /* for each leaf of the spec, or NULL */
+    const struct expr **dims;    /* as the spec's */
+    const struct tensor **slots; /* for each leaf of the spec, or NULL */
     struct judgement judgement;
 };
 

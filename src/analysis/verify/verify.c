@@ -30,7 +30,8 @@ static void conclude(struct proof *proof, struct verification *verification) {
         if (fault->kind == FAULT_ADVISORY || proof->view.verdict == DYNSHAPE_PROOF_FAILS) {
             continue;
         }
-        proof->view.verdict = fault->kind == FAULT_FAILS ? DYNSHAPE_PROOF_FAILS : DYNSHAPE_PROOF_UNDECIDED;
+        proof->view.verdict =
+            fault->kind == FAULT_FAILS ? DYNSHAPE_PROOF_FAILS : DYNSHAPE_PROOF_UNDECIDED;
         if (fault->kind == FAULT_FAILS) {
             const struct step *step = fault->requirement->step;
             write_counterexample(&text, verification, fault->point);
@@ -42,8 +43,8 @@ static void conclude(struct proof *proof, struct verification *verification) {
     proof->outputs = ARENA_ARRAY(&proof->arena, dynshape_model_output, graph->output_count);
     for (size_t i = 0; proof->outputs && i < graph->output_count; i++) {
         write_json_shape(&text, tensor_of(&verification->run, graph->outputs[i]));
-        proof->outputs[proof->output_count++] =
-            (dynshape_model_output){arena_string(&proof->arena, graph->outputs[i]->name), keep(proof, &text)};
+        proof->outputs[proof->output_count++] = (dynshape_model_output){
+            arena_string(&proof->arena, graph->outputs[i]->name), keep(proof, &text)};
     }
 }
 
@@ -51,7 +52,8 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
                                 const dynshape_verify_options *options, dynshape_findings *findings,
                                 dynshape_proof **proof) {
     dynshape_verify_options copy;
-    options = read_options(options, END_OF_FIELD(dynshape_verify_options, name_count, size_t), &copy, sizeof copy);
+    options = read_options(options, END_OF_FIELD(dynshape_verify_options, name_count, size_t),
+                           &copy, sizeof copy);
     if (proof) {
         *proof = NULL;
     }

@@ -2,7 +2,8 @@
 #include "base/rules/families.h"
 
 static const dynshape_rule *const families[] = {
-    loading_rules, dims_rules, torch_rules, inputs_rules, refining_rules, conversion_rules, verifying_rules,
+    loading_rules,  dims_rules,       torch_rules,     inputs_rules,
+    refining_rules, conversion_rules, verifying_rules,
 };
 
 const dynshape_rule *dynshape_rule_get(size_t index) {

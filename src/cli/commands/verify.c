@@ -15,7 +15,8 @@ static const char *const verdict_names[] = {[DYNSHAPE_PROOF_UNDECIDED] = "undeci
 static void write_json(struct job *job, const dynshape_proof *proof) {
     struct buffer *out = &job->result.text;
     buffer_format(out, "{\"verdict\": \"%s\", \"counterexample\": %s, \"node\": ",
-                  verdict_names[proof->verdict], proof->counterexample ? proof->counterexample : "null");
+                  verdict_names[proof->verdict],
+                  proof->counterexample ? proof->counterexample : "null");
     if (proof->node_name) {
         buffer_string(out, "{\"name\": ");
         json_write_string(out, proof->node_name);
@@ -71,5 +72,6 @@ const struct command verify_command = {
     .most_operands = 2,
     .summary = "Prove that a model runs at every shape of its spec.",
     .example = "verify --help",
-    .options = (const struct option *const[]){&format_option, FINDINGS_OPTIONS, &output_option, NULL},
+    .options =
+        (const struct option *const[]){&format_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};

@@ -18,9 +18,10 @@ static void branch(struct step *step) {
         refuse(step, "is never reached");
     }
     for (size_t i = 0; i < step->output_count; i++) {
-        const struct tensor *result = !then        ? otherwise[i]
-                                      : !otherwise ? then[i]
-                                                   : either_tensor(condition, then[i], otherwise[i]);
+        const struct tensor *result = !then ? otherwise[i]
+                                      : !otherwise
+                                          ? then[i]
+                                          : either_tensor(condition, then[i], otherwise[i]);
         if (!result) {
             give_up(step, "ran out of memory");
         }

@@ -31,7 +31,10 @@ static void constant(struct step *step) {
         given = find_attribute(step, forms[i].name, forms[i].kind);
         if (given) {
             struct constant *made = STEP_ARRAY(step, struct constant, 1);
-            *made = (struct constant){forms[i].type, &made->count, forms[i].rank, (int64_t)given->count,
+            *made = (struct constant){forms[i].type,
+                                      &made->count,
+                                      forms[i].rank,
+                                      (int64_t)given->count,
                                       forms[i].type == ELEMENT_INT64 ? given->integers : NULL,
                                       forms[i].type == ELEMENT_FLOAT32 ? given->reals : NULL};
             pass_through(step, 0, attribute_tensor(step, made));
@@ -57,7 +60,8 @@ static void constant_of_shape(struct step *step) {
     struct tensor *out = set_output(step, 0, given ? given->tensor->type : ELEMENT_FLOAT32, &shape);
     out->is_from_values = false;
     define_elements(out, same_everywhere,
-                    given ? nth_element(attribute_tensor(step, given->tensor), 0) : real_of(number(step, 0)));
+                    given ? nth_element(attribute_tensor(step, given->tensor), 0)
+                          : real_of(number(step, 0)));
 }
 
 static const struct expr *size_element(const struct tensor *tensor,
@@ -102,10 +106,10 @@ static const struct expr *range_element(const struct tensor *tensor,
     const struct expr *element = expr_add(start, expr_multiply(position[0], delta));
     /* The runtime adds up reals one step at a time, which is exact only on small whole numbers. */
     const struct interval bounds = interval_hull(expr_bounds(element), expr_bounds(start));
-    const bool is_exact = !is_real_type(tensor->type) ||
-                          (real_of(start) == nth_element(source_of(tensor, 0), 0) &&
-                           real_of(delta) == nth_element(source_of(tensor, 2), 0) &&
-                           bounds.low >= -(1 << 24) && bounds.high <= 1 << 24);
+    const bool is_exact =
+        !is_real_type(tensor->type) || (real_of(start) == nth_element(source_of(tensor, 0), 0) &&
+                                        real_of(delta) == nth_element(source_of(tensor, 2), 0) &&
+                                        bounds.low >= -(1 << 24) && bounds.high <= 1 << 24);
     return !is_exact ? NULL : is_real_type(tensor->type) ? as_type(element, tensor->type) : element;
 }
 

@@ -1,8 +1,8 @@
 /* Operators that give the same elements another shape. */
 #include "ops/rule.h"
 
-/* Axes that both shapes begin or end with keep their positions, so that a position stays as plain as
- * it can. The axes between them go by their offset. */
+/* Axes that both shapes begin or end with keep their positions, so that a position stays as plain
+ * as it can. The axes between them go by their offset. */
 static const struct expr *reshaped_element(const struct tensor *tensor,
                                            const struct expr *const *position) {
     const struct tensor *x = source_of(tensor, 0);
@@ -94,14 +94,17 @@ static void reshape(struct step *step) {
         require(step, expr_at_least(size, -1), "is asked for the size {}", size);
         const bool is_on_values = size->roles & ~(ROLE_DIM | ROLE_HINT);
         if (is_on_values) {
-            trust_only(step, expr_at_least(size, 0), "takes its shape from the values in {}", name_of(target));
+            trust_only(step, expr_at_least(size, 0), "takes its shape from the values in {}",
+                       name_of(target));
         } else if (split_on(step, expr_is(size, -1))) {
             require_that(step, inferred == SIZE_MAX, "is asked for two sizes of -1");
             inferred = i;
         }
         if (copies_zero && i >= x->rank) {
-            require(step, expr_not(expr_is(size, 0)), "is asked to copy axis {}, which {} lacks", i, x);
-        } else if (copies_zero && !always(step, expr_implies(expr_is(size, 0), expr_is(x->sizes[i], 0)))) {
+            require(step, expr_not(expr_is(size, 0)), "is asked to copy axis {}, which {} lacks", i,
+                    x);
+        } else if (copies_zero &&
+                   !always(step, expr_implies(expr_is(size, 0), expr_is(x->sizes[i], 0)))) {
             size = expr_choice(expr_is(size, 0), x->sizes[i], size);
         }
         append_size(step, &shape, size);
@@ -132,8 +135,8 @@ static void squeeze(struct step *step) {
     struct shape shape = {0};
     for (size_t i = 0; i < x->rank; i++) {
         if (named >> i & 1) {
-            require(step, expr_is(x->sizes[i], 1), "cannot drop axis {} of {}, whose size is not 1", i,
-                    x, axis_of(x, i));
+            require(step, expr_is(x->sizes[i], 1), "cannot drop axis {} of {}, whose size is not 1",
+                    i, x, axis_of(x, i));
         } else if (axes.count || !split_on(step, expr_is(x->sizes[i], 1))) {
             append_size(step, &shape, x->sizes[i]);
         }

@@ -67,8 +67,9 @@ static const struct expr *sliced_element(const struct tensor *tensor,
     const struct stride *strides = tensor->context;
     const struct expr *own[MAX_RANK];
     for (size_t i = 0; i < tensor->rank; i++) {
-        own[i] = strides[i].step ? expr_add(strides[i].start, expr_multiply(position[i], strides[i].step))
-                                 : position[i];
+        own[i] = strides[i].step
+                     ? expr_add(strides[i].start, expr_multiply(position[i], strides[i].step))
+                     : position[i];
     }
     return element_at(source_of(tensor, 0), own);
 }
@@ -97,8 +98,9 @@ static void slice(struct step *step) {
         stop_damaged(step, "lacks its starts or its ends");
     }
     require_rank(step, x, 1, MAX_RANK);
-    require_that(step, ends.count == starts.count && (!axes.count || axes.count == starts.count) &&
-                           (!steps.count || steps.count == starts.count),
+    require_that(step,
+                 ends.count == starts.count && (!axes.count || axes.count == starts.count) &&
+                     (!steps.count || steps.count == starts.count),
                  "has starts, ends, axes and steps of different lengths");
     struct stride *strides = STEP_ARRAY(step, struct stride, x->rank);
     struct shape shape = shape_of(x);
@@ -110,9 +112,10 @@ static void slice(struct step *step) {
         require(step, expr_not(expr_is(stride, 0)), "has a step of 0");
         const bool is_forward = split_on(step, expr_at_least(stride, 0));
         const struct expr *start = clamped(step, starts.items[i], size, 0, is_forward ? 0 : -1);
-        /* The runtime reads the greatest int32 or int64 as "to the very end", in either direction. */
-        const bool is_endless =
-            expr_is_constant(ends.items[i], INT32_MAX) || expr_is_constant(ends.items[i], INT64_MAX);
+        /* The runtime reads the greatest int32 or int64 as "to the very end", in either direction.
+         */
+        const bool is_endless = expr_is_constant(ends.items[i], INT32_MAX) ||
+                                expr_is_constant(ends.items[i], INT64_MAX);
         const struct expr *end = is_endless   ? (is_forward ? size : number(step, -1))
                                  : is_forward ? clamped(step, ends.items[i], size, 0, 0)
                                               : clamped(step, ends.items[i], size, -1, -1);

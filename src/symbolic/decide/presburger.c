@@ -78,7 +78,8 @@ static isl_val *number(const struct translation *translation, int64_t value) {
 }
 
 static isl_set *box_of(const struct translation *translation, int unknowns) {
-    isl_set *box = isl_set_universe(isl_space_set_alloc(translation->context, 0, (unsigned)unknowns));
+    isl_set *box =
+        isl_set_universe(isl_space_set_alloc(translation->context, 0, (unsigned)unknowns));
     for (size_t i = 0; i < translation->program->count; i++) {
         const int dimension = translation->parts[i].dimension;
         const struct interval range = expr_bounds(translation->program->instructions[i].expr);
@@ -118,17 +119,18 @@ static isl_pw_aff *translate_value(const struct translation *translation, struct
     isl_pw_aff *total = NULL;
     switch (e->kind) {
     case EXPR_QUOTIENT:
-        return isl_pw_aff_floor(isl_pw_aff_scale_down_val(value_of(translation, at.operands[0]),
-                                                          number(translation, constant_divisor(e))));
+        return isl_pw_aff_floor(isl_pw_aff_scale_down_val(
+            value_of(translation, at.operands[0]), number(translation, constant_divisor(e))));
     case EXPR_MIN:
     case EXPR_MAX:
         return (e->kind == EXPR_MIN ? isl_pw_aff_min : isl_pw_aff_max)(
             value_of(translation, at.operands[0]), value_of(translation, at.operands[1]));
     case EXPR_CHOICE:
-        return isl_pw_aff_union_add(isl_pw_aff_intersect_domain(value_of(translation, at.operands[1]),
-                                                                set_of(translation, at.operands[0])),
-                                    isl_pw_aff_subtract_domain(value_of(translation, at.operands[2]),
-                                                               set_of(translation, at.operands[0])));
+        return isl_pw_aff_union_add(
+            isl_pw_aff_intersect_domain(value_of(translation, at.operands[1]),
+                                        set_of(translation, at.operands[0])),
+            isl_pw_aff_subtract_domain(value_of(translation, at.operands[2]),
+                                       set_of(translation, at.operands[0])));
     default:
         total = isl_pw_aff_val_on_domain(isl_set_copy(translation->box),
                                          number(translation, e->integer));
@@ -149,7 +151,8 @@ static isl_set *translate_condition(const struct translation *translation, struc
     case EXPR_NOT_NEGATIVE:
         return isl_pw_aff_nonneg_set(value_of(translation, at.operands[0]));
     case EXPR_NOT:
-        return isl_set_subtract(isl_set_copy(translation->box), set_of(translation, at.operands[0]));
+        return isl_set_subtract(isl_set_copy(translation->box),
+                                set_of(translation, at.operands[0]));
     default:
         set = set_of(translation, at.operands[0]);
         for (size_t i = 1; i < at.expr->count; i++) {
@@ -184,18 +187,20 @@ static isl_set *translate(struct translation *translation) {
 }
 
 static bool find_least_point(isl_set *solutions, int unknowns, struct program *program) {
-    isl_set *set = isl_set_project_out(isl_set_copy(solutions), isl_dim_set,
-                                       (unsigned)program->symbol_count,
-                                       (unsigned)unknowns - (unsigned)program->symbol_count);
+    isl_set *set =
+        isl_set_project_out(isl_set_copy(solutions), isl_dim_set, (unsigned)program->symbol_count,
+                            (unsigned)unknowns - (unsigned)program->symbol_count);
     bool has_least = true;
     for (size_t i = 0; i < program->symbol_count; i++) {
-        has_least &= expr_bounds(program->instructions[program->symbols[i]].expr).low != NO_LOWER_BOUND;
+        has_least &=
+            expr_bounds(program->instructions[program->symbols[i]].expr).low != NO_LOWER_BOUND;
     }
     isl_point *point = isl_set_sample_point(has_least ? isl_set_lexmin(set) : set);
     bool is_found = point != NULL;
     for (size_t i = 0; is_found && i < program->symbol_count; i++) {
         isl_val *value = isl_point_get_coordinate_val(point, isl_dim_set, (int)i);
-        is_found = value && isl_val_cmp_si(value, LONG_MAX) < 0 && isl_val_cmp_si(value, LONG_MIN) > 0;
+        is_found =
+            value && isl_val_cmp_si(value, LONG_MAX) < 0 && isl_val_cmp_si(value, LONG_MIN) > 0;
         program->values[program->symbols[i]].integers =
             interval_point(is_found ? isl_val_get_num_si(value) : 0);
         isl_val_free(value);

@@ -61,14 +61,15 @@ static enum answer search_box(struct search *search, size_t halvings) {
     return lower == upper ? lower : ANSWER_UNKNOWN;
 }
 
-/* Confines each symbol to `reach` from its plainest value. Returns whether that leaves nothing out. */
+/* Confines each symbol to `reach` from its plainest value. Returns whether that leaves nothing out.
+ */
 static bool confine(struct program *program, int64_t reach) {
     bool is_whole = true;
     for (size_t i = 0; i < program->symbol_count; i++) {
         const struct interval whole = whole_side(program, i);
         const struct interval around = {reach == INT64_MAX ? NO_LOWER_BOUND : -reach, reach};
-        *side(program, i) = interval_intersect(
-            whole, interval_add(interval_point(plainest_value(whole)), around));
+        *side(program, i) =
+            interval_intersect(whole, interval_add(interval_point(plainest_value(whole)), around));
         is_whole &= width(*side(program, i)) == width(whole);
     }
     return is_whole;
@@ -98,7 +99,9 @@ enum answer search_far(struct solver *solver, struct program *program, uint64_t 
             /* As many values of each length in bits, and the far end first. */
             const uint64_t offset = round ? (state >> 20) >> (state >> 8 & 0xFFF) % 44 : UINT32_MAX;
             const bool is_past = offset > width(range);
-            const uint64_t kept = !is_past ? offset : round ? offset % (width(range) + 1) : width(range);
+            const uint64_t kept = !is_past ? offset
+                                  : round  ? offset % (width(range) + 1)
+                                           : width(range);
             *side(program, i) = interval_point(range.low + (int64_t)kept);
         }
         if (program_run(program).integers.low) {

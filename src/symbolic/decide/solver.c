@@ -44,16 +44,19 @@ static uint64_t search_allowance(struct question question, uint64_t wanted) {
 static void take_witness(struct question question, const struct program *program) {
     for (size_t i = 0; question.witness && i < program->symbol_count; i++) {
         const struct expr *symbol = program->instructions[program->symbols[i]].expr;
-        bind_symbol(question.witness, symbol,
-                    expr_integer(symbol->algebra, program->values[program->symbols[i]].integers.low));
+        bind_symbol(
+            question.witness, symbol,
+            expr_integer(symbol->algebra, program->values[program->symbols[i]].integers.low));
     }
 }
 
-static enum answer find_with_isl(struct question question, struct program *program, bool is_affine) {
+static enum answer find_with_isl(struct question question, struct program *program,
+                                 bool is_affine) {
     /* Quick questions only tidy shapes, so they leave half of the steps to those that decide. */
     const uint64_t limit =
-        question.is_quick ? affordable(QUICK_ISL_STEPS, question.solver->isl_steps, ALL_ISL_STEPS / 2)
-                          : affordable(ISL_STEPS, question.solver->isl_steps, ALL_ISL_STEPS);
+        question.is_quick
+            ? affordable(QUICK_ISL_STEPS, question.solver->isl_steps, ALL_ISL_STEPS / 2)
+            : affordable(ISL_STEPS, question.solver->isl_steps, ALL_ISL_STEPS);
     const bool wants_point = !question.is_quick && (question.witness || !is_affine);
     const enum answer answer = presburger_find(question.solver, program, wants_point, limit);
     if (answer != ANSWER_SOMETIMES || (is_affine && !wants_point)) {
@@ -75,7 +78,8 @@ static enum answer find_by_cases(struct question question, const struct program 
         enum answer answer = ANSWER_NEVER;
         question.is_split = true;
         for (int64_t value = range.high; answer == ANSWER_NEVER && value >= range.low; value--) {
-            const struct expr *constant = expr_integer(symbol->algebra, range.low + range.high - value);
+            const struct expr *constant =
+                expr_integer(symbol->algebra, range.low + range.high - value);
             const struct expr *rest = expr_replace(condition, symbol, constant);
             answer = rest && rest->is_affine ? find(question, rest) : ANSWER_UNKNOWN;
             if (answer == ANSWER_SOMETIMES && question.witness) {
@@ -93,7 +97,8 @@ static enum answer find_in_program(struct question question, struct program *pro
     struct solver *solver = question.solver;
     const bool is_affine = program->instructions[program->count - 1].expr->is_affine;
     /* A look at the least corner costs less than asking isl, and gives the plainest witness. */
-    enum answer answer = search_find(solver, program, search_allowance(question, QUICK_SEARCH_STEPS));
+    enum answer answer =
+        search_find(solver, program, search_allowance(question, QUICK_SEARCH_STEPS));
     if (answer == ANSWER_UNKNOWN) {
         answer = find_with_isl(question, program, is_affine);
     }
@@ -119,8 +124,9 @@ static enum answer find_in_program(struct question question, struct program *pro
 static enum answer find_whole(struct question question, const struct expr *condition) {
     struct arena scratch = {0};
     struct program program;
-    const enum answer answer =
-        program_of(&program, condition, &scratch) ? find_in_program(question, &program) : ANSWER_UNKNOWN;
+    const enum answer answer = program_of(&program, condition, &scratch)
+                                   ? find_in_program(question, &program)
+                                   : ANSWER_UNKNOWN;
     arena_free(&scratch);
     return answer;
 }
@@ -141,7 +147,8 @@ static bool open_junction(const struct expr *condition, struct junction *junctio
     junction->count = inner->count;
     junction->needs_all = (inner->kind == EXPR_AND) != is_negated;
     for (size_t i = 0; i < inner->count; i++) {
-        junction->operands[i] = is_negated ? expr_not(expr_operand(inner, i)) : expr_operand(inner, i);
+        junction->operands[i] =
+            is_negated ? expr_not(expr_operand(inner, i)) : expr_operand(inner, i);
         if (!junction->operands[i]) {
             return false;
         }
@@ -205,9 +212,10 @@ static enum answer find(struct question question, const struct expr *condition) 
         return ANSWER_UNKNOWN;
     }
     struct junction junction;
-    const enum answer answer = !open_junction(condition, &junction) ? find_whole(question, condition)
-                               : junction.needs_all                 ? find_all(question, &junction)
-                                                                    : find_any(question, &junction);
+    const enum answer answer = !open_junction(condition, &junction)
+                                   ? find_whole(question, condition)
+                               : junction.needs_all ? find_all(question, &junction)
+                                                    : find_any(question, &junction);
     const unsigned failure = question.is_quick ? QUICK_EFFORT_FAILED : FULL_EFFORT_FAILED;
     ((struct expr *)condition)->answer = (uint8_t)(answer == ANSWER_UNKNOWN ? failure : answer);
     return answer;
