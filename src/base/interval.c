@@ -52,6 +52,9 @@ struct interval interval_multiply(struct interval a, struct interval b) {
 static struct interval divide_by_positive(struct interval a, struct interval b) {
     const bool is_endless = b.high == NO_UPPER_BOUND;
     struct interval result = EVERY_INTEGER;
+    if (b.low < 1 || b.high < 1) {
+        return result;
+    }
     if (a.low != NO_LOWER_BOUND) {
         result.low = a.low < 0 ? floor_divide(a.low, b.low) : is_endless ? 0 : a.low / b.high;
     }

@@ -171,7 +171,7 @@ const struct expr *element_at_offset(const struct tensor *tensor, const struct e
     if (tensor->constant) {
         return constant_element(tensor, offset);
     }
-    const struct expr *position[MAX_RANK];
+    const struct expr *position[MAX_RANK] = {0};
     size_t first = 0;
     while (first + 1 < tensor->rank && expr_is_constant(tensor->sizes[first], 1)) {
         position[first++] = expr_integer(&tensor->run->algebra, 0);
@@ -189,7 +189,7 @@ const struct expr *nth_element(const struct tensor *tensor, int64_t offset) {
 
 const struct expr *broadcast_element(const struct tensor *tensor, const struct tensor *result,
                                      const struct expr *const *position) {
-    const struct expr *own[MAX_RANK];
+    const struct expr *own[MAX_RANK] = {0};
     const size_t skipped = result->rank - tensor->rank;
     for (size_t i = 0; i < tensor->rank; i++) {
         own[i] = tensor->sizes[i] == result->sizes[skipped + i]
@@ -210,7 +210,7 @@ void settle_small_tensor(const struct tensor *tensor) {
 static struct extreme_element find_extreme(const struct tensor *tensor, bool is_greatest,
                                            const struct expr *last) {
     struct algebra *algebra = &tensor->run->algebra;
-    const struct expr *position[MAX_RANK];
+    const struct expr *position[MAX_RANK] = {0};
     for (size_t i = 0; i < tensor->rank; i++) {
         const int64_t most = expr_bounds(tensor->sizes[i]).high;
         const struct interval range = {0, most < 1 ? 0 : most - (most != NO_UPPER_BOUND)};

@@ -1,5 +1,7 @@
 #include "ops/subgraph.h"
 
+enum { MAX_CALL_DEPTH = 2 * MAX_GRAPH_DEPTH };
+
 const struct tensor **run_subgraph(struct step *step, const struct graph *graph,
                                    const struct tensor *const *inputs, size_t input_count,
                                    const struct expr *condition) {
@@ -8,8 +10,8 @@ const struct tensor **run_subgraph(struct step *step, const struct graph *graph,
     for (const struct step *caller = step; caller; caller = caller->caller) {
         depth++;
     }
-    if (depth > (size_t)2 * MAX_GRAPH_DEPTH) {
-        give_up(step, "lies within more than {} subgraphs and functions", 2 * MAX_GRAPH_DEPTH);
+    if (depth > MAX_CALL_DEPTH) {
+        give_up(step, "lies within more than {} subgraphs and functions", MAX_CALL_DEPTH);
     }
     if (input_count > graph->input_count) {
         stop_damaged(step, "gives %zu inputs to a graph that takes %zu", input_count,

@@ -78,7 +78,7 @@ const struct expr *expr_choice(const struct expr *condition, const struct expr *
     const union extent known = extent_hull(then, extent_given(then, condition),
                                            extent_given(otherwise, expr_not(condition)));
     const struct term terms[] = {{0, condition}, {0, then}, {0, otherwise}};
-    return node_store(then->algebra, (struct outline_node){EXPR_CHOICE, 0, terms, 3, &known});
+    return node_store(condition->algebra, (struct outline_node){EXPR_CHOICE, 0, terms, 3, &known});
 }
 
 const struct expr *expr_divide_toward_zero(const struct expr *a, const struct expr *b) {

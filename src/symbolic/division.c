@@ -52,7 +52,7 @@ const struct expr *expr_over(const struct expr *a, int64_t divisor) {
     if (coefficient_divisor(a) % divisor == 0) {
         return divide_coefficients(a, divisor);
     }
-    const struct interval bounds = interval_divide(expr_bounds(a), interval_point(divisor));
+    const struct interval bounds = interval_divide(a->extent.integers, interval_point(divisor));
     if (interval_is_point(bounds)) {
         return expr_integer(a->algebra, bounds.low);
     }

@@ -29,7 +29,7 @@ static const struct expr *rebuild(const struct expr *e, struct algebra *target,
     case EXPR_MAX:
         return expr_max(a, b);
     case EXPR_CHOICE:
-        return number_choice(a, operands[1], b);
+        return number_choice(a, operands[e->count / 2], b);
     case EXPR_LOOKUP:
         return expr_lookup(e->table, a);
     case EXPR_FLOOR:
