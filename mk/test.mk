@@ -71,7 +71,7 @@ test-release: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/release
 
 test-runtimes: all
-	$(call in_env,runtimes) $(PYTEST) tests/runtimes
+	$(call in_env,runtimes) $(PYTEST) tests/runtimes tests/differential
 
 tables:
 	$(call in_env,python-3.10) python scripts/generate_unicode_tables.py --oldest
