@@ -3,8 +3,8 @@
 _dynshape() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local command=${COMP_WORDS[1]} words='' prefix=''
-    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix skipped-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion lossy-conversion-minimum doubtful-output'
-    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix skipped-fix lossy-conversion lossy-conversion-minimum doubtful-output'
+    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix skipped-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion lossy-conversion-minimum doubtful-output layer-fails guard-fails output-mismatch undecided-layer assumed-condition frozen-output lenient-runtime'
+    local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix skipped-fix lossy-conversion lossy-conversion-minimum doubtful-output undecided-layer assumed-condition frozen-output lenient-runtime'
 
     # Bash splits --format=json into three words.
     if [[ $current == = ]]; then
@@ -15,7 +15,7 @@ _dynshape() {
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words='lint fmt dump show explain check sample diff refine import emit --help --version'
+        words='lint fmt dump show explain check sample diff refine import emit verify --help --version'
     else
         case "$command $previous $current" in
         'lint --format '*) words='full concise json sarif github junit' ;;
@@ -84,6 +84,12 @@ _dynshape() {
         'emit --color '*) words='auto always never' ;;
         'emit -o '* | 'emit --output '*) return ;;
         'emit '*' -'*) words='--to --opt --inputs --names --strict --select --ignore --color -o --output -h --help' ;;
+        'verify --format '*) words='full json' ;;
+        'verify --select '*) words=$warnings ;;
+        'verify --ignore '*) words=$warnings ;;
+        'verify --color '*) words='auto always never' ;;
+        'verify -o '* | 'verify --output '*) return ;;
+        'verify '*' -'*) words='--format --strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi

@@ -1,5 +1,5 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-minimal test-release tables manual
+.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-minimal test-release tables example-models manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -77,6 +77,9 @@ tables:
 	$(call in_env,python-3.10) python scripts/generate_unicode_tables.py --oldest
 	$(call in_env,torch-2.14) python scripts/generate_unicode_tables.py
 	$(call in_env,torch-2.14) python scripts/generate_reserved_names.py
+
+example-models:
+	$(call in_env,torch-2.9) python scripts/generate_example_models.py
 
 manual: $(TOOL)
 	$(TOOL) explain --format markdown -o docs/rules.md

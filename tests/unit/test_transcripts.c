@@ -5,6 +5,7 @@
  * data/, tests/data. With DYNSHAPE_UPDATE=1 the pages are rewritten instead: read the diff. */
 #include "base/file.h"
 #include "base/text.h"
+#include "support/features.h"
 #include "support/shell.h"
 #include "support/unit.h"
 
@@ -53,16 +54,9 @@ static void replay(const char *folder, const char *page, struct buffer *actual) 
     }
 }
 
-/* A page that uses the sample models needs the readers of their formats. */
-static bool needs_a_missing_reader(const char *page) {
-    bool is_missing = false;
-#ifndef HAVE_LIBZIP
-    is_missing |= strstr(page, ".pt2") != NULL;
-#endif
-#ifndef HAVE_NANOPB
-    is_missing |= strstr(page, ".onnx") != NULL;
-#endif
-    return is_missing && strstr(page, "data/models");
+static bool needs_a_missing_library(const char *page) {
+    const bool verifies = strstr(page, "dynshape verify") || strstr(page, "verify_model");
+    return verifies ? !can_verify(page) : strstr(page, "data/models") && !can_read_models(page);
 }
 
 static void page_shows_what_its_commands_print(void **state) {
@@ -71,9 +65,9 @@ static void page_shows_what_its_commands_print(void **state) {
     struct buffer page = {0};
     struct buffer actual = {0};
     assert_int_equal(read_file(path, DYNSHAPE_MAX_DOCUMENT_BYTES, &page), DYNSHAPE_OK);
-    if (needs_a_missing_reader(buffer_text(&page))) {
+    if (needs_a_missing_library(buffer_text(&page))) {
         buffer_free(&page);
-        print_message("This page needs libzip or nanopb, which the build lacks.\n");
+        print_message("This page needs libzip, nanopb or isl, which the build lacks.\n");
         skip();
     }
     assert_non_null(mkdtemp(folder));

@@ -71,7 +71,7 @@ const struct command verify_command = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "Prove that a model runs at every shape of its spec.",
-    .example = "verify --help",
+    .example = "verify examples/positions.onnx examples/positions.json",
     .options =
         (const struct option *const[]){&format_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
