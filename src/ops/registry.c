@@ -5,9 +5,14 @@
 #define FOR_EACH_FAMILY(apply)                                                                     \
     apply(onnx_constant_ops)                                                                       \
     apply(onnx_elementwise_ops)                                                                    \
+    apply(onnx_unary_ops)                                                                          \
     apply(onnx_reshaping_ops)                                                                      \
     apply(onnx_slicing_ops)                                                                        \
+    apply(onnx_padding_ops)                                                                        \
     apply(onnx_indexing_ops)                                                                       \
+    apply(onnx_selection_ops)                                                                      \
+    apply(onnx_positional_ops)                                                                     \
+    apply(onnx_random_ops)                                                                         \
     /* layers */                                                                                   \
                                                                                                    \
     /* vision */                                                                                   \

@@ -123,6 +123,8 @@ static void reshape(struct step *step) {
 static void flatten(struct step *step) {
     const struct tensor *x = input(step, 0);
     const int64_t given = integer_attribute(step, "axis", 1);
+    require_that(step, given >= 0 || step->version >= 11,
+                 "takes a negative axis only from operator set 11");
     const size_t axis = given == (int64_t)x->rank ? x->rank : axis_in(step, given, x->rank);
     rearranged(step, SHAPE(size_product(x, 0, axis), size_product(x, axis, x->rank)),
                reshaped_element, NULL);
@@ -130,6 +132,9 @@ static void flatten(struct step *step) {
 
 static void squeeze(struct step *step) {
     const struct tensor *x = input(step, 0);
+    if (optional_input(step, 1)) {
+        require_rank(step, step->inputs[1], 1, 1);
+    }
     const struct integers axes = constant_argument(step, 1, "axes");
     const uint64_t named = axes_in(step, axes, x->rank);
     struct shape shape = {0};
@@ -146,6 +151,9 @@ static void squeeze(struct step *step) {
 
 static void unsqueeze(struct step *step) {
     const struct tensor *x = input(step, 0);
+    if (optional_input(step, 1)) {
+        require_rank(step, step->inputs[1], 0, 1);
+    }
     const struct integers axes = constant_argument(step, 1, "axes");
     if (!axes.items) {
         stop_damaged(step, "has no axes");
@@ -181,6 +189,7 @@ static void transpose(struct step *step) {
     size_t *order = STEP_ARRAY(step, size_t, x->rank);
     struct shape shape = {0};
     for (size_t i = 0; i < x->rank; i++) {
+        require_that(step, !is_given || perm.items[i] >= 0, "has a negative axis in \"perm\"");
         order[i] = is_given ? axis_in(step, perm.items[i], x->rank) : x->rank - 1 - i;
         append_size(step, &shape, x->sizes[order[i]]);
     }
@@ -195,6 +204,7 @@ static const struct expr *expanded_element(const struct tensor *tensor,
 static void expand(struct step *step) {
     const struct tensor *x = input(step, 0);
     const struct tensor *target = input(step, 1);
+    require_rank(step, target, 1, 1);
     const struct exprs asked = elements_of(step, target);
     struct shape shape = {0};
     append_sizes(step, &shape, x, 0, x->rank > asked.count ? x->rank - asked.count : 0);
@@ -210,6 +220,13 @@ static void expand(struct step *step) {
     }
     struct tensor *out = set_output(step, 0, x->type, &shape);
     out->is_from_values = x->is_from_values;
+    bool keeps_all = true;
+    for (size_t i = 0; i < shape.rank; i++) {
+        const bool is_own =
+            i + x->rank >= shape.rank && shape.sizes[i] == x->sizes[i + x->rank - shape.rank];
+        keeps_all &= is_own || expr_bounds(shape.sizes[i]).low > 0;
+    }
+    out->same_elements = !keeps_all ? NULL : x->same_elements ? x->same_elements : x;
     define_elements(out, expanded_element, NULL);
 }
 

@@ -48,6 +48,9 @@ static void concat(struct step *step) {
                 require(step, expr_or(agrees, expr_or(are_empty, is_next_empty)),
                         "cannot join {} and {}: axis {} differs", first, next, j, axis_of(first, j),
                         axis_of(next, j));
+                warn_unless(step, expr_or(agrees, expr_not(expr_or(are_empty, is_next_empty))),
+                            "joins {} and {}, though axis {} differs, since one is empty", first,
+                            next, j);
                 shape.sizes[j] = expr_choice(expr_and(are_empty, expr_not(is_next_empty)),
                                              next->sizes[j], shape.sizes[j]);
             }
@@ -98,9 +101,14 @@ static void slice(struct step *step) {
         stop_damaged(step, "lacks its starts or its ends");
     }
     require_rank(step, x, 1, MAX_RANK);
+    for (size_t i = 1; i < step->input_count; i++) {
+        if (step->inputs[i]) {
+            require_rank(step, step->inputs[i], 1, 1);
+        }
+    }
     require_that(step,
-                 ends.count == starts.count && (!axes.count || axes.count == starts.count) &&
-                     (!steps.count || steps.count == starts.count),
+                 ends.count == starts.count && (!axes.items || axes.count == starts.count) &&
+                     (!steps.items || steps.count == starts.count),
                  "has starts, ends, axes and steps of different lengths");
     struct stride *strides = STEP_ARRAY(step, struct stride, x->rank);
     struct shape shape = shape_of(x);
@@ -128,9 +136,80 @@ static void slice(struct step *step) {
     define_elements(set_output(step, 0, x->type, &shape), sliced_element, strides);
 }
 
+/* The runtime rounds the length of a part up, in single precision, and leaves the last one short.
+ */
+static struct exprs uneven_parts(struct step *step, struct tensor_axis axis, int64_t asked) {
+    const struct expr *size = axis.tensor->sizes[axis.axis];
+    const int64_t count = (int64_t)step->output_count;
+    const struct expr *part =
+        real_round(real_single(real_divide(real_single(size), number(step, count))), EXPR_CEIL);
+    const struct expr *last = expr_subtract(size, expr_times(part, count - 1));
+    require(step,
+            expr_and(expr_at_least(size, asked),
+                     expr_and(expr_at_least(last, 1), expr_less_equal(last, part))),
+            "cannot split axis {} of {} into {} parts", axis.axis, axis.tensor, count, axis);
+    const struct expr **parts = STEP_ARRAY(step, const struct expr *, step->output_count);
+    for (int64_t i = 0; i < count; i++) {
+        parts[i] = i + 1 < count ? part : last;
+    }
+    return (struct exprs){parts, step->output_count};
+}
+
+static struct exprs split_parts(struct step *step, struct tensor_axis axis) {
+    const struct expr *size = axis.tensor->sizes[axis.axis];
+    const size_t count = step->output_count;
+    if (any_attribute(step, "num_outputs")) {
+        const int64_t asked = required_integer(step, "num_outputs");
+        if (asked < 1 || optional_input(step, 1)) {
+            stop_damaged(step, "must have either a positive \"num_outputs\" or a list of lengths");
+        }
+        return uneven_parts(step, axis, asked);
+    }
+    if (optional_input(step, 1)) {
+        require_rank(step, step->inputs[1], 1, 1);
+    }
+    const struct exprs given = listed_argument(step, 1, "split");
+    require_that(step, !given.count || given.count == count, "has {} lengths for {} outputs",
+                 given.count, count);
+    const struct expr **parts = STEP_ARRAY(step, const struct expr *, count);
+    const struct expr *total = number(step, 0);
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = given.count ? given.items[i] : expr_over(size, (int64_t)count);
+        total = expr_add(total, parts[i]);
+    }
+    if (given.count) {
+        require(step, expr_equal(total, size),
+                "cannot split axis {} of {} into parts that sum to {}", axis.axis, axis.tensor,
+                total, axis);
+    } else {
+        require(step, expr_equal(total, size), "cannot split axis {} of {} into {} equal parts",
+                axis.axis, axis.tensor, count, axis);
+    }
+    return (struct exprs){parts, count};
+}
+
+static void split(struct step *step) {
+    const struct tensor *x = input(step, 0);
+    const size_t axis = axis_in(step, integer_attribute(step, "axis", 0), x->rank);
+    if (!step->output_count) {
+        stop_damaged(step, "has no outputs");
+    }
+    const struct exprs parts = split_parts(step, axis_of(x, axis));
+    struct shape shape = shape_of(x);
+    const struct expr *start = number(step, 0);
+    for (size_t i = 0; i < parts.count; i++) {
+        struct stride *strides = STEP_ARRAY(step, struct stride, x->rank);
+        strides[axis] = (struct stride){start, number(step, 1)};
+        shape.sizes[axis] = parts.items[i];
+        define_elements(set_output(step, i, x->type, &shape), sliced_element, strides);
+        start = expr_add(start, parts.items[i]);
+    }
+}
+
 static const struct op ops[] = {
     {"Concat", "inputs...", "concat_result", concat, 0, 0},
     {"Slice", "data starts? ends? axes? steps?", "output", slice, 0, 0},
+    {"Split", "input split?", "outputs...", split, 0, 0},
 };
 
 const struct op_family onnx_slicing_ops = OP_FAMILY("Slicing and joining", ops);
