@@ -16,6 +16,10 @@
     /* layers */                                                                                   \
                                                                                                    \
     /* vision */                                                                                   \
+    apply(onnx_convolution_ops)                                                                    \
+    apply(onnx_pooling_ops)                                                                        \
+    apply(onnx_resizing_ops)                                                                       \
+    apply(onnx_region_ops)                                                                         \
                                                                                                    \
     /* control */                                                                                  \
     apply(onnx_branching_ops)                                                                      \
