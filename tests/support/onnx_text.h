@@ -1,0 +1,23 @@
+/* Writes an ONNX graph from a line of text. Statements are parted by ";", and the last one gives
+ * the graph's outputs:
+ *
+ *   x = [n, 4]; a, b = Split(x, {1, 3}, axis=1); Reshape(b, Shape(x)), a
+ *
+ *   [n, 2*m, 3]  int64[n]     an input of float32, or of the type named
+ *   @[8, 3]  @uint8[8]        a weight whose values are not in the file
+ *   3  0.5  {1, -1}  {0.5}    constants: of int64, or of float32 if there is a "."
+ *   {1, 2, 3, 4}[2, 2]        a constant of another shape
+ *   _                         an input that is left out
+ *   com.microsoft::Gelu(x)    a node; its attributes are a=3, a=0.5, a={1, 2}, a="text",
+ *                             a=tensor {1}, and a=graph(i=int64[], c=bool[]) { statements }
+ */
+#ifndef SUPPORT_ONNX_TEXT_H
+#define SUPPORT_ONNX_TEXT_H
+
+#include "support/strbuf.h"
+
+/* Returns a graph's fields, and leaves `*cursor` after the last statement. Appends "name:axes;" to
+ * `inputs` for each input, with commas between the axes. Bad text fails the test. */
+struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs);
+
+#endif
