@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,3 +93,16 @@ def lint(dynshape, tmp_path_factory):
         return list(results.values())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def registered_operators():
+    """The names of the ONNX operators that have rules."""
+    tables = [
+        table
+        for path in (REPOSITORY / "src" / "ops").rglob("*.c")
+        for table in re.findall(r"struct op \w+\[\] = \{(.*?)\n\};", path.read_text(), re.DOTALL)
+    ]
+    names = {name for table in tables for name in re.findall(r'\{\s*"([\w.:]+)",', table)}
+    assert "Reshape" in names
+    return {name for name in names if not name.startswith(("aten::", "torchvision::"))}
