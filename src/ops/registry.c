@@ -22,6 +22,10 @@
     apply(onnx_region_ops)                                                                         \
                                                                                                    \
     /* control */                                                                                  \
+    apply(onnx_loop_ops)                                                                           \
+    apply(onnx_scan_ops)                                                                           \
+    apply(onnx_sequence_ops)                                                                       \
+    apply(onnx_optional_ops)                                                                       \
     apply(onnx_branching_ops)                                                                      \
     /* ONNX Runtime's own */                                                                       \
                                                                                                    \

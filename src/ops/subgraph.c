@@ -2,6 +2,32 @@
 
 enum { MAX_CALL_DEPTH = 2 * MAX_GRAPH_DEPTH };
 
+static const struct expr *scalar_element(const struct tensor *tensor,
+                                         const struct expr *const *position) {
+    (void)position;
+    return tensor->context;
+}
+
+const struct tensor *scalar_tensor(struct step *step, enum element_type type,
+                                   const struct expr *value) {
+    struct tensor *tensor = STEP_ARRAY(step, struct tensor, 1);
+    *tensor = *made(step, new_shaped_tensor(step->run, type, SCALAR_SHAPE));
+    define_elements(tensor, scalar_element, value);
+    return tensor;
+}
+
+const struct tensor *of_kind(struct step *step, const struct tensor *tensor,
+                             enum tensor_kind kind) {
+    if (made(step, tensor)->kind != kind) {
+        step->is_guessed |= tensor->is_guessed;
+        give_up(step,
+                kind == TENSOR_SEQUENCE ? "reads {}, which is not a sequence of known length"
+                                        : "reads {}, which is not a tensor of one known rank",
+                name_of(tensor));
+    }
+    return tensor;
+}
+
 const struct tensor **run_subgraph(struct step *step, const struct graph *graph,
                                    const struct tensor *const *inputs, size_t input_count,
                                    const struct expr *condition) {
@@ -39,49 +65,6 @@ const struct tensor **run_subgraph(struct step *step, const struct graph *graph,
         }
     }
     return outputs;
-}
-
-struct alternatives {
-    const struct expr *condition;
-    const struct tensor *then;
-    const struct tensor *otherwise;
-};
-
-static const struct expr *either_element(const struct tensor *tensor,
-                                         const struct expr *const *position) {
-    const struct alternatives *both = tensor->context;
-    return number_choice(both->condition, element_at(both->then, position),
-                         element_at(both->otherwise, position));
-}
-
-const struct tensor *either_tensor(const struct expr *condition, const struct tensor *then,
-                                   const struct tensor *otherwise) {
-    if (!then || !otherwise) {
-        return NULL;
-    }
-    if (then == otherwise || then->kind == TENSOR_UNREACHED ||
-        otherwise->kind == TENSOR_UNREACHED ||
-        (then->kind == TENSOR_ABSENT && otherwise->kind == TENSOR_ABSENT)) {
-        return then->kind == TENSOR_UNREACHED ? otherwise : then;
-    }
-    struct run *run = then->run;
-    const bool are_alike = then->kind == TENSOR_SHAPED && otherwise->kind == TENSOR_SHAPED &&
-                           then->rank == otherwise->rank;
-    struct shape shape = {are_alike ? then->rank : 0, {0}};
-    for (size_t i = 0; i < shape.rank; i++) {
-        shape.sizes[i] = expr_choice(condition, then->sizes[i], otherwise->sizes[i]);
-    }
-    struct tensor *either =
-        are_alike ? new_shaped_tensor(run, then->type, &shape) : new_tensor(run, TENSOR_UNKNOWN);
-    struct alternatives *both = ARENA_NEW(&run->arena, struct alternatives);
-    if (!either || !both) {
-        return NULL;
-    }
-    *both = (struct alternatives){condition, then, otherwise};
-    define_elements(either, either_element, both);
-    either->is_guessed = then->is_guessed || otherwise->is_guessed;
-    either->is_from_values = then->is_from_values || otherwise->is_from_values;
-    return either;
 }
 
 void call_function(struct step *step) {
