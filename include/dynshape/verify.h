@@ -48,8 +48,8 @@ typedef struct dynshape_proof {
 } dynshape_proof;
 
 /* Gives a proof with DYNSHAPE_OK if the verdict is "holds" or "undecided", and with
- * DYNSHAPE_INVALID if it is "fails". DYNSHAPE_INVALID with no proof means a damaged graph or a
- * faulty option. `options` may be NULL. */
+ * DYNSHAPE_INVALID if it is "fails". DYNSHAPE_INVALID with no proof means a damaged graph, a
+ * faulty option, or inputs that pair with the spec in two ways. `options` may be NULL. */
 DYNSHAPE_API dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
                                              const dynshape_verify_options *options,
                                              dynshape_findings *findings, dynshape_proof **proof);

@@ -1,9 +1,8 @@
-/* Pairs the leaves of a spec with the inputs of a model. */
+/* Gives each input of the model a tensor, with the sizes that the spec gives it. */
 #include "analysis/verify/verification.h"
-#include "base/text.h"
-#include "spec/node_flat_name.h"
+#include "ops/sequence.h"
 
-static const struct expr *form_expr(struct verification *verification, const struct affine *form) {
+const struct expr *form_expr(struct verification *verification, const struct affine *form) {
     const struct expr *total = expr_integer(&verification->run.algebra, form->constant);
     for (size_t i = 0; i < form->count; i++) {
         total = expr_add(
@@ -12,55 +11,175 @@ static const struct expr *form_expr(struct verification *verification, const str
     return total;
 }
 
-static const struct value *partner_of(struct verification *verification,
-                                      const dynshape_node *leaf) {
-    const struct graph *graph = verification->run.model->graph;
-    const struct value *partner = NULL;
-    struct buffer name = {0};
-    node_write_flat_name(&name, FLAT_UNDERSCORES, leaf);
-    for (size_t i = 0; i < graph->input_count; i++) {
-        partner = equals(graph->inputs[i]->name, buffer_text(&name)) ? graph->inputs[i] : partner;
+static void add_axis(struct verification *verification, struct given_axis axis) {
+    struct given_inputs *given = &verification->given;
+    struct given_axis *axes =
+        arena_grow(&verification->run.arena, given->axes, given->axis_count, sizeof *axes);
+    if (axis.stated && axis_has_form(axis.stated)) {
+        axis.size = form_expr(verification, &axis.stated->form);
+        /* A size that overflows here must not pass for a hint. */
+        axis.size =
+            axis.size ? axis.size : fresh_symbol(&verification->run, ROLE_OPAQUE, EVERY_SIZE);
     }
-    verification->run.arena.failed |= name.failed;
-    buffer_free(&name);
-    return partner;
+    if (axes) {
+        axes[given->axis_count++] = axis;
+        given->axes = axes;
+    }
 }
 
-static bool bind_leaf(struct verification *verification, const dynshape_node *leaf) {
+/* Without `is_stated`, the node is a null and the rank is the model's. */
+static struct given_shape add_tensor(struct verification *verification,
+                                     const struct argument *argument, const dynshape_node *node,
+                                     bool is_stated) {
+    const struct value *value = argument->value;
+    const struct given_shape shape = {.first = verification->given.axis_count,
+                                      .rank = is_stated ? node->count : value->rank,
+                                      .is_known = is_stated || value->has_shape};
+    /* ONNX Runtime does not look at the sizes of the tensors in a sequence. */
+    const bool is_declared =
+        value->has_shape && value->kind != VALUE_SEQUENCE && value->kind != VALUE_OPTIONAL_SEQUENCE;
+    for (size_t i = 0; i < shape.rank; i++) {
+        const dynshape_axis *stated = is_stated ? &node->axes[i] : NULL;
+        const bool takes_stored =
+            is_declared || (value->has_shape && (!stated || axis_is_static(stated) ||
+                                                 stated->kind == DYNSHAPE_AXIS_AUTO));
+        add_axis(
+            verification,
+            (struct given_axis){.argument = argument,
+                                .node = node,
+                                .stated = stated,
+                                .index = i,
+                                .stored = takes_stored ? value->axes[i] : (struct stored_axis){0}});
+    }
+    return shape;
+}
+
+static struct given_shape add_integer(struct verification *verification,
+                                      const struct input_pair *pair) {
+    const struct value *value = pair->argument->value;
+    const struct given_shape shape = {
+        .first = verification->given.axis_count, .rank = 1, .is_known = true, .is_integer = true};
+    add_axis(verification,
+             (struct given_axis){.argument = pair->argument,
+                                 .node = pair->node,
+                                 .stated = pair->hint,
+                                 .is_integer = true,
+                                 .stored = value->kind == VALUE_SCALAR ? value->axes[0]
+                                                                       : (struct stored_axis){0}});
+    return shape;
+}
+
+static void add_items(struct verification *verification, const struct input_pair *pair) {
+    struct given_inputs *given = &verification->given;
+    const dynshape_node *list = pair->node;
+    struct given_shape *items =
+        ARENA_ARRAY(&verification->run.arena, struct given_shape, list->count);
+    for (size_t i = 0; items && i < list->count; i++) {
+        const dynshape_node *item = node_is_container(list) ? list->children[i] : list;
+        items[i] = add_tensor(verification, pair->argument, item,
+                              item != list && item->kind == DYNSHAPE_NODE_TENSOR);
+        if (item != list) {
+            given->by_slot[item->slot] = items[i];
+        }
+    }
+    given->by_value[pair->argument->value->index].items = items;
+}
+
+static void add_axes(struct verification *verification, const struct input_pair *pair) {
+    struct given_inputs *given = &verification->given;
+    const struct value *value = pair->argument->value;
+    if (pair->kind == PAIR_INTEGER || (pair->kind == PAIR_NULL && value->kind == VALUE_SCALAR)) {
+        given->by_value[value->index] = add_integer(verification, pair);
+    } else if (pair->kind == PAIR_TENSOR) {
+        given->by_value[value->index] = add_tensor(verification, pair->argument, pair->node, true);
+        given->by_slot[pair->node->slot] = given->by_value[value->index];
+    } else if (pair->kind == PAIR_NULL &&
+               (value->kind == VALUE_TENSOR || value->kind == VALUE_OPTIONAL)) {
+        given->by_value[value->index] = add_tensor(verification, pair->argument, pair->node, false);
+    } else if (pair->kind == PAIR_SEQUENCE) {
+        add_items(verification, pair);
+    }
+}
+
+static const struct expr *integer_element(const struct tensor *tensor,
+                                          const struct expr *const *position) {
+    (void)position;
+    return tensor->context;
+}
+
+/* With `as_declared`, a size that the model fixes is the model's: where the spec's differs no layer
+ * is run, so none is to be blamed. */
+static struct tensor *tensor_from(struct verification *verification, const struct value *value,
+                                  struct given_shape given, bool as_declared) {
     struct run *run = &verification->run;
-    const struct value *value = partner_of(verification, leaf);
-    if (!value || leaf->count > MAX_RANK || (value->has_shape && value->rank != leaf->count)) {
-        return false;
+    struct shape shape = {given.is_integer ? value->kind != VALUE_SCALAR && value->rank
+                                           : given.rank,
+                          {expr_integer(&run->algebra, 1)}};
+    const bool is_shaped = given.is_known && shape.rank <= MAX_RANK;
+    for (size_t i = 0; is_shaped && !given.is_integer && i < shape.rank; i++) {
+        const struct given_axis *axis = &verification->given.axes[given.first + i];
+        shape.sizes[i] = as_declared && expr_is_integer(axis->stored.size, NULL)
+                             ? from_model(run, axis->stored.size)
+                             : axis->size;
     }
-    struct shape shape = {leaf->count, {0}};
-    for (size_t i = 0; i < leaf->count; i++) {
-        if (!axis_has_form(&leaf->axes[i])) {
-            return false;
-        }
-        shape.sizes[i] = form_expr(verification, &leaf->axes[i].form);
-        int64_t size = 0;
-        if (value->has_shape && expr_is_integer(value->axes[i].size, &size)) {
-            add_requirement(run, (struct requirement){REQUIREMENT_EXACT, RULE_SIZE_MISMATCH, NULL,
-                                                      run->path, expr_is(shape.sizes[i], size),
-                                                      WORDING("the model fixes axis {} of {} at {}",
-                                                              i, model_text(value->name), size)});
-        }
-    }
-    struct tensor *tensor = new_shaped_tensor(run, value->type, &shape);
+    struct tensor *tensor =
+        is_shaped ? new_shaped_tensor(run, value->type, &shape) : new_tensor(run, TENSOR_UNKNOWN);
     if (tensor) {
-        tensor->is_from_values = true;
+        tensor->type = value->type;
         tensor->value = value;
+        tensor->is_from_values = !given.is_integer;
+        tensor->element = given.is_integer ? integer_element : NULL;
+        tensor->context = given.is_integer ? verification->given.axes[given.first].size : NULL;
+    }
+    return tensor;
+}
+
+static struct tensor *sequence_from(struct verification *verification, const struct value *value,
+                                    size_t count) {
+    const struct given_shape *shapes = verification->given.by_value[value->index].items;
+    const struct tensor **items =
+        ARENA_ARRAY(&verification->run.arena, const struct tensor *, count);
+    for (size_t i = 0; items && i < count; i++) {
+        items[i] = tensor_from(verification, value, shapes[i], false);
+    }
+    struct tensor *sequence = verification->run.arena.failed
+                                  ? NULL
+                                  : listed_sequence(&verification->run, value->type, items, count);
+    if (sequence) {
+        sequence->value = value;
+    }
+    return sequence;
+}
+
+static void give_tensor(struct verification *verification, const struct input_pair *pair) {
+    struct run *run = &verification->run;
+    const struct value *value = pair->argument->value;
+    struct given_shape shape = verification->given.by_value[value->index];
+    if (pair->kind == PAIR_SEQUENCE) {
+        run->tensors[value->index] = sequence_from(verification, value, pair->node->count);
+        return;
+    }
+    if (pair->node && !node_is_container(pair->node) && shape.is_known && !shape.is_integer &&
+        verification->given.pairing.partners[pair->node->slot].whole == pair->argument) {
+        verification->slots[pair->node->slot] = tensor_from(verification, value, shape, false);
+    }
+    /* A null may also be an optional that holds nothing. */
+    shape.is_known &= pair->kind != PAIR_NULL || value->kind != VALUE_OPTIONAL;
+    struct tensor *tensor = tensor_from(verification, value, shape, true);
+    if (tensor && pair->kind == PAIR_ABSENT) {
+        tensor->kind = TENSOR_ABSENT;
     }
     run->tensors[value->index] = tensor;
-    verification->slots[leaf->slot] = tensor;
-    return tensor != NULL;
 }
 
-bool bind_inputs(struct verification *verification) {
+enum pairing_outcome bind_inputs(struct verification *verification) {
     struct run *run = &verification->run;
+    struct given_inputs *given = &verification->given;
     const dynshape_spec *spec = verification->spec;
     verification->dims = ARENA_ARRAY(&run->arena, const struct expr *, spec->dim_count);
     verification->slots = ARENA_ARRAY(&run->arena, const struct tensor *, spec->slot_count);
+    given->by_slot = ARENA_ARRAY(&run->arena, struct given_shape, spec->slot_count);
+    given->by_value = ARENA_ARRAY(&run->arena, struct given_shape, run->model->value_count);
     for (size_t i = 0; verification->dims && i < spec->dim_count; i++) {
         struct interval range = spec->dims[i].range;
         if (!spec->dims[i].has_max) {
@@ -69,9 +188,21 @@ bool bind_inputs(struct verification *verification) {
         }
         verification->dims[i] = expr_symbol(&run->algebra, spec->dims[i].name, ROLE_DIM, range);
     }
-    bool is_paired = !run->arena.failed && spec->slot_count == run->model->graph->input_count;
-    for (size_t i = 0; is_paired && i < spec->slot_count; i++) {
-        is_paired = bind_leaf(verification, spec->slots[i]);
+    const enum pairing_outcome outcome =
+        pair_inputs(run->model, spec, verification->options, &verification->reporter, &run->arena,
+                    &given->pairing);
+    if (outcome != PAIRING_FOUND) {
+        return outcome;
     }
-    return is_paired;
+    for (size_t i = 0; i < given->pairing.count; i++) {
+        add_axes(verification, &given->pairing.pairs[i]);
+    }
+    bind_model_symbols(run, given->axes, given->axis_count);
+    for (size_t i = 0; i < given->pairing.count && !run->arena.failed; i++) {
+        if (given->pairing.pairs[i].kind != PAIR_CONSTANT) {
+            give_tensor(verification, &given->pairing.pairs[i]);
+        }
+    }
+    require_declared_sizes(run, given);
+    return run->arena.failed ? PAIRING_UNCLEAR : PAIRING_FOUND;
 }

@@ -1,7 +1,6 @@
 /* Puts faults, counterexamples and shapes into words. */
 #include "analysis/verify/verification.h"
 #include "ops/elements.h"
-#include "serde/write_inputs.h"
 #include "symbolic/print.h"
 
 #include <string.h>
@@ -84,24 +83,6 @@ void report_fault(struct verification *verification, const struct fault *fault) 
            at_origin(0), "%s", buffer_text(&text));
     verification->run.arena.failed |= text.failed;
     buffer_free(&text);
-}
-
-struct counterexample {
-    const struct verification *verification;
-    struct bindings point;
-};
-
-static void write_leaf(void *context, struct buffer *out, const dynshape_node *leaf) {
-    struct counterexample *example = context;
-    buffer_char(out, '[');
-    write_sizes(out, example->verification->slots[leaf->slot], ", ", &example->point);
-    buffer_char(out, ']');
-}
-
-void write_counterexample(struct buffer *out, struct verification *verification,
-                          struct bindings point) {
-    write_inputs(out, verification->spec->tree, write_leaf,
-                 &(struct counterexample){verification, point});
 }
 
 void write_json_shape(struct buffer *out, const struct tensor *tensor) {

@@ -2,13 +2,11 @@
 #ifndef ANALYSIS_VERIFY_VERIFICATION_H
 #define ANALYSIS_VERIFY_VERIFICATION_H
 
+#include "analysis/verify/given.h"
 #include "analysis/verify/judge.h"
 #include "spec/spec.h"
 
 #include <dynshape/verify.h>
-
-/* An unbounded root is proved up to its minimum plus this. */
-enum { UNBOUNDED_REACH = 1 << 20 };
 
 struct dynshape_model {
     struct model model;
@@ -22,16 +20,21 @@ struct verification {
     const dynshape_verify_options *options;
     const struct expr **dims;    /* as the spec's */
     const struct tensor **slots; /* for each leaf of the spec, or NULL */
+    struct given_inputs given;
     struct judgement judgement;
 };
 
-/* bind.c: gives each input of the model its tensor. Returns false if the two cannot be paired. */
-bool bind_inputs(struct verification *verification);
+/* bind.c: gives each input of the model its tensor. Unless they pair, the run cannot go on. */
+enum pairing_outcome bind_inputs(struct verification *verification);
+const struct expr *form_expr(struct verification *verification, const struct affine *form);
+
+/* counterexample.c: the second returns false, and does nothing, for a fault of another kind. */
+void write_counterexample(struct buffer *out, struct verification *verification,
+                          struct bindings point);
+bool report_size_mismatch(struct verification *verification, const struct fault *fault);
 
 /* explain.c */
 void report_fault(struct verification *verification, const struct fault *fault);
-void write_counterexample(struct buffer *out, struct verification *verification,
-                          struct bindings point);
 void write_json_shape(struct buffer *out, const struct tensor *tensor);
 
 #endif

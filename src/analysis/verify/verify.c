@@ -26,7 +26,9 @@ static void conclude(struct proof *proof, struct verification *verification) {
     proof->view.verdict = judgement->left_out ? DYNSHAPE_PROOF_UNDECIDED : DYNSHAPE_PROOF_HOLDS;
     for (size_t i = 0; i < judgement->count; i++) {
         const struct fault *fault = &judgement->faults[i];
-        report_fault(verification, fault);
+        if (!report_size_mismatch(verification, fault)) {
+            report_fault(verification, fault);
+        }
         if (fault->kind == FAULT_ADVISORY || proof->view.verdict == DYNSHAPE_PROOF_FAILS) {
             continue;
         }
@@ -57,7 +59,7 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
     if (proof) {
         *proof = NULL;
     }
-    if (!model || !spec || !options || !proof) {
+    if (!model || !spec || !options || !proof || !are_names_given(options)) {
         return DYNSHAPE_MISUSE;
     }
     struct proof *made = calloc(1, sizeof *made);
@@ -68,21 +70,27 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
     struct verification verification = {.spec = spec, .options = options};
     reporter_start(&on_model, findings, (struct source){.name = model->name});
     reporter_start(&verification.reporter, findings, spec->source);
-    if (run_start(&verification.run, &model->model, &on_model) && bind_inputs(&verification)) {
+    const enum pairing_outcome pairing = run_start(&verification.run, &model->model, &on_model)
+                                             ? bind_inputs(&verification)
+                                             : PAIRING_UNCLEAR;
+    if (pairing == PAIRING_FOUND) {
         run_model(&verification.run);
         if (!on_model.errors) {
             verification.judgement = judge_run(&verification.run);
             conclude(made, &verification);
         }
-    } else {
-        report(&verification.reporter, RULE_UNDECIDED_LAYER, at_origin(0),
-               "the spec could not be paired with the model's inputs");
+    } else if (pairing == PAIRING_MISMATCH) {
+        struct buffer text = {0};
+        conclude(made, &verification);
+        write_counterexample(&text, &verification, (struct bindings){0});
+        made->view.verdict = DYNSHAPE_PROOF_FAILS;
+        made->view.counterexample = keep(made, &text);
     }
     on_model.out_of_memory |= verification.run.arena.failed || made->arena.failed;
     run_free(&verification.run);
     const dynshape_status of_model = reporter_finish(&on_model);
     const dynshape_status status = worse_status(of_model, source_finish(&verification.reporter));
-    if (of_model == DYNSHAPE_OK && status <= DYNSHAPE_INVALID) {
+    if (of_model == DYNSHAPE_OK && status <= DYNSHAPE_INVALID && pairing != PAIRING_UNCLEAR) {
         *proof = &made->view;
     } else {
         dynshape_proof_free(&made->view);
