@@ -14,6 +14,11 @@
     apply(onnx_positional_ops)                                                                     \
     apply(onnx_random_ops)                                                                         \
     /* layers */                                                                                   \
+    apply(onnx_matmul_ops)                                                                         \
+    apply(onnx_reduction_ops)                                                                      \
+    apply(onnx_normalization_ops)                                                                  \
+    apply(onnx_quantization_ops)                                                                   \
+    apply(onnx_recurrent_ops)                                                                      \
                                                                                                    \
     /* vision */                                                                                   \
     apply(onnx_convolution_ops)                                                                    \
