@@ -136,6 +136,14 @@ static void qlinear_conv(struct step *step) {
     quantized_convolution(step, CHANNELS_FIRST);
 }
 
+static void require_pixels(struct step *step, const struct tensor *image,
+                           const struct tensor *result) {
+    for (size_t i = 2; i < image->rank; i++) {
+        require(step, expr_or(expr_at_least(image->sizes[i], 1), is_empty(result)),
+                "cannot make {} out of {}: axis {} is empty", result, image, i, axis_of(image, i));
+    }
+}
+
 /* `stated` is the size in output_shape, or -1. */
 static const struct expr *transposed_size(struct step *step, struct tensor_axis axis,
                                           const struct window *window, const struct expr *span,
@@ -184,7 +192,10 @@ static void conv_transpose(struct step *step) {
                             window_span(&windows[i], c.weights->sizes[i + 2]), extras[i],
                             stated.count ? stated.items[stated.count - count + i] : -1);
     }
-    set_output(step, 0, c.image->type, &shape);
+    const struct tensor *y = set_output(step, 0, c.image->type, &shape);
+    if (count != 2) {
+        require_pixels(step, c.image, y);
+    }
 }
 
 static void deform_conv(struct step *step) {
@@ -224,7 +235,7 @@ static void deform_conv(struct step *step) {
     require(step, expr_at_most(plane, INT32_MAX),
             "cannot take {}, whose planes are too large to index with 32 bits", c.image,
             axis_of(c.image, 2), axis_of(c.image, 3));
-    set_output(step, 0, c.image->type, &shape);
+    require_pixels(step, c.image, set_output(step, 0, c.image->type, &shape));
 }
 
 static const struct op ops[] = {

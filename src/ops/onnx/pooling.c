@@ -26,6 +26,16 @@ static const int64_t *read_kernel(struct step *step, const struct tensor *image)
     return kernel;
 }
 
+/* How the runtime works out ceil_mode, which is not exact on a very long axis. */
+static const struct expr *count_in_single_precision(struct step *step, const struct expr *size,
+                                                    const struct expr *room,
+                                                    const struct window *window) {
+    const struct expr *stride = number(step, window->stride);
+    const struct expr *last =
+        real_round(real_single(real_divide(real_single(room), real_single(stride))), EXPR_CEIL);
+    return expr_add(last, expr_less(expr_multiply(last, stride), expr_plus(size, window->before)));
+}
+
 static const struct expr *pooled_size(struct step *step, struct tensor_axis axis,
                                       const struct window *window, int64_t kernel) {
     const struct expr *size = axis.tensor->sizes[axis.axis];
@@ -34,6 +44,8 @@ static const struct expr *pooled_size(struct step *step, struct tensor_axis axis
     const bool rounds_up = integer_attribute(step, "ceil_mode", 0) == 1;
     int64_t least = expr_bounds(axis.tensor->sizes[0]).low > 0;
     int64_t offset = window->before + window->after - span;
+    trust_only(step, expr_at_most(size, INT32_MAX), "cuts the size of axis {} of {} to 32 bits",
+               axis.axis, axis.tensor, axis);
     if (window->auto_pad == PAD_SAME) {
         const struct expr *count = count_windows(size, least, number(step, -1), stride);
         if (span == kernel) {
@@ -53,9 +65,9 @@ static const struct expr *pooled_size(struct step *step, struct tensor_axis axis
     if (!rounds_up) {
         return count_windows_toward_zero(step, size, least, number(step, offset), stride);
     }
-    trust_only(step, expr_at_most(room, (int64_t)1 << FLT_MANT_DIG),
-               "rounds up in single precision, which is not exact on axis {} of {}", axis.axis,
-               axis.tensor, axis);
+    if (!always(step, expr_at_most(room, (int64_t)1 << FLT_MANT_DIG))) {
+        return count_in_single_precision(step, size, room, window);
+    }
     /* A last window that would start past the image is dropped. */
     offset = offset + stride < window->before ? offset + stride - 1 : window->before - 1;
     return count_windows(size, least, number(step, offset), stride);

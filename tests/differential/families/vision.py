@@ -138,7 +138,8 @@ def backbone(g):
     return x
 
 
-@generator("GlobalAveragePool", "GlobalMaxPool", "GlobalLpPool")
+@generator("GlobalLpPool", until=21)
+@generator("GlobalAveragePool", "GlobalMaxPool")
 def global_pool(g):
     return g.node(g.op, g.tensor((2, 6) if g.chance(0.2) else (3, 4)))
 
@@ -230,15 +231,15 @@ def non_max_suppression(g):
     return g.node(g.op, boxes, scores, limit, *thresholds)
 
 
-@generator("RoiAlign", since=10)
+@generator("RoiAlign", since=10, until=21)
 def roi_align(g):
     x, count = image(g, 2, 2), g.size()
     owners = g.counting([count]) if g.chance(0.3) else g.indices([g.near(count)], x, 0)
-    rois = g.input([count, g.near(4, 0.1)])
+    rois = g.input([count, g.near(4, 0.1)], values=1)
     return g.node(g.op, x, rois, owners, output_height=g.maybe(2), output_width=g.maybe(3))
 
 
-@generator("MaxRoiPool")
+@generator("MaxRoiPool", until=21)
 def max_roi_pool(g):
     x = image(g, 2, 2)
     rois = g.input([g.size(), g.near(5)], values=0)
