@@ -88,7 +88,9 @@ def deform_conv(g):
     group, offset_group, kernel, pad = g.pick(1, 2), g.pick(1, 2), g.pick(1, 2, 3), g.pick(0, 1)
     stride = g.pick(1, 1, 2)
     sides = g.shape(2)
-    x = g.input([g.size(), g.near(2), *(side * stride + max(0, kernel - 2 * pad) for side in sides)])
+    x = g.input(
+        [g.size(), g.near(2), *(side * stride + max(0, kernel - 2 * pad) for side in sides)]
+    )
     sides = [side + 1 + max(0, 2 * pad - kernel) // stride for side in sides]
     samples = offset_group * kernel**2
     return g.node(
@@ -110,7 +112,9 @@ def pooling(g, op, x):
     kernel = numbers(g, count, 1, 2, 2, 3, 3, 5)
     attributes = window(g, count)
     if attributes["pads"]:
-        attributes["pads"] = [min(p, k - 1) for p, k in zip(attributes["pads"], kernel * 2, strict=True)]
+        attributes["pads"] = [
+            min(p, k - 1) for p, k in zip(attributes["pads"], kernel * 2, strict=True)
+        ]
     if g.opset < {"MaxPool": 10, "LpPool": 18, "AveragePool": 19}[op]:
         attributes["dilations"] = None
     if g.opset >= (18 if op == "LpPool" else 10):
