@@ -195,6 +195,12 @@ static void conv_transpose(struct step *step) {
     const struct tensor *y = set_output(step, 0, c.image->type, &shape);
     if (count != 2) {
         require_pixels(step, c.image, y);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        trust_only(step, expr_or(expr_at_least(c.image->sizes[i + 2], extras[i] > 0), is_empty(y)),
+                   "has an output_padding, so it reads from axis {} of {}, which is empty", i + 2,
+                   c.image, axis_of(c.image, i + 2));
     }
 }
 
