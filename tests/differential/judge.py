@@ -15,9 +15,11 @@ from functools import cache
 import numpy as np
 import onnx
 from sizes import spec_of
-from workers import Runtime, Verifier
+from workers import OUT_OF_TIME, Runtime, Verifier
 
 MOST_ELEMENTS = 200_000
+WIDTHS = (30, 1000, 2**20)
+FARTHEST = 30  # how far into a wide range the runtime is taken
 FUNCTIONS = {
     "__builtins__": {"min": min, "max": max, "abs": abs, "round": round},
     "f32": lambda value: float(np.float32(value)),
@@ -87,6 +89,34 @@ def grown_box(rng, ranges, start, is_wanted):
     return box
 
 
+def spec_for(g, box):
+    return spec_of({tensor.name: tensor.dims for tensor in g.inputs}, box)
+
+
+def point_of(g, shapes):
+    point = {}
+    for tensor in g.inputs:
+        for size, length in zip(tensor.dims, shapes[tensor.name], strict=True):
+            if len(getattr(size, "terms", ())) == 1:
+                point[size.terms[0][0]] = (length - size.constant) // size.terms[0][1]
+    return {dim: point[dim] for dim in g.used_ranges()}
+
+
+def count_elements(g, point):
+    return sum(math.prod(tensor.shape_at(point)) for tensor in g.inputs)
+
+
+def is_beside_the_point(run):
+    """It failed for want of memory or time, or of a NumPy type for its output."""
+    causes = ("Numpy type", "bad_alloc", "Failed to allocate", OUT_OF_TIME)
+    return any(cause in (run.error or "") for cause in causes)
+
+
+def disagreement(fault, proof, spec, model):
+    lines = [fault, *proof.findings, json.dumps(spec), onnx.printer.to_text(model)]
+    return DisagreementError("\n".join(lines))
+
+
 class Judge:
     def __init__(self, folder):
         self.path = folder / "model.onnx"
@@ -97,13 +127,13 @@ class Judge:
         """Returns the model, and either why it cannot be judged or a Run for each point's key."""
         model = g.model(outputs)
         points = points_of(g.used_ranges())
-        if sum(math.prod(t.shape_at(points[-1])) for t in g.inputs) > MOST_ELEMENTS:
+        if count_elements(g, points[-1]) > MOST_ELEMENTS:
             return model, "the inputs are too large"
         if refusal := self.runtime.load(model.SerializeToString()):
             return model, refusal
         runs = self.runtime.run([g.feeds(point) for point in points])
         for run in runs:
-            if run.error and any(text in run.error for text in ("Numpy type", "bad_alloc")):
+            if is_beside_the_point(run):
                 return model, run.error
         return model, dict(zip(map(key, points), runs, strict=True))
 
@@ -117,17 +147,49 @@ class Judge:
         self.path.write_bytes(model.SerializeToString())
         tally.counts["graphs judged"] += 1
         tally.counts["graphs that run"] += any(not run.error for run in runs.values())
-        for box in self.boxes(g, runs):
-            spec = spec_of({tensor.name: tensor.dims for tensor in g.inputs}, box)
-            proof = self.verifier.verify(self.path, spec)
-            if fault := self.fault_in(proof, g, box, runs):
-                lines = [fault, *proof.findings, json.dumps(spec), onnx.printer.to_text(model)]
-                raise DisagreementError("\n".join(lines))
-            tally.counts[proof.verdict] += 1
-            if proof.verdict == "undecided":
-                tally.reasons[proof.findings[-1][:200] if proof.findings else "undecided"] += 1
-            if proof.verdict == "holds" and any(s is None or None in s for s in proof.shapes):
-                tally.counts["with unknown sizes"] += 1
+        proved = [
+            box for box in self.boxes(g, runs) if self.judge_box(g, model, box, runs, tally)
+        ]
+        # Whether values are valid is known only within the measured ranges.
+        if proved and proved[0] and not g.validity:
+            self.judge_wide_box(g, model, proved[0], tally)
+
+    def verify(self, g, box):
+        return self.verifier.verify(self.path, spec_for(g, box))
+
+    def judge_box(self, g, model, box, runs, tally):
+        """Returns whether it holds."""
+        proof = self.verify(g, box)
+        if fault := self.fault_in(proof, g, points_of(box), runs):
+            raise disagreement(fault, proof, spec_for(g, box), model)
+        tally.counts[proof.verdict] += 1
+        if proof.verdict == "undecided":
+            tally.reasons[proof.findings[-1][:200] if proof.findings else "undecided"] += 1
+        if proof.verdict == "holds" and any(s is None or None in s for s in proof.shapes):
+            tally.counts["with unknown sizes"] += 1
+        return proof.verdict == "holds"
+
+    def judge_wide_box(self, g, model, proved, tally):
+        """Ranges too wide to enumerate take other ways through the solver. They are sampled."""
+        width = g.pick(*WIDTHS)
+        box = {dim: range(values[0], values[0] + width) for dim, values in proved.items()}
+        proof = self.verify(g, box)
+        if proof.verdict == "fails":
+            points = [point_of(g, proof.counterexample)]
+        else:
+            points = [{d: g.pick(*values[:FARTHEST]) for d, values in box.items()} for _ in "ab"]
+        points = [
+            point
+            for point in points
+            if all(size in box[dim][:FARTHEST] for dim, size in point.items())
+            and count_elements(g, point) <= MOST_ELEMENTS // 10
+        ]
+        runs = self.runtime.run([g.feeds(point) for point in points])
+        if proof.verdict == "crashed" or (points and not any(map(is_beside_the_point, runs))):
+            by_key = dict(zip(map(key, points), runs, strict=True))
+            if fault := self.fault_in(proof, g, points, by_key):
+                raise disagreement(fault, proof, spec_for(g, box), model)
+            tally.counts[f"wide {proof.verdict}"] += 1
 
     def boxes(self, g, runs):
         ranges = g.used_ranges()
@@ -145,8 +207,7 @@ class Judge:
             boxes.append(grown_box(g.rng, ranges, point, lambda p: not runs[key(p)].error))
         return [box for index, box in enumerate(boxes) if box not in boxes[:index]]
 
-    def fault_in(self, proof, g, box, runs):
-        points = points_of(box)
+    def fault_in(self, proof, g, points, runs):
         if proof.verdict == "holds":
             for point in points:
                 if all(is_valid(g.example | point) for is_valid in g.validity):

@@ -14,9 +14,10 @@ import numpy as np
 import onnxruntime
 
 BUILD = Path(os.environ.get("DYNSHAPE_BUILD", Path(__file__).resolve().parents[2] / "build"))
-CPU_SECONDS = 5
+CPU_SECONDS = 3
 WALL_SECONDS = 120
 MEMORY_BYTES = 2 << 30
+OUT_OF_TIME = "the process ran out of time"
 
 
 class DiedError(Exception):
@@ -55,7 +56,9 @@ class Worker:
                 return self.pipe.recv()
         except (EOFError, ConnectionError):
             self.process.join()
-        raise DiedError(f"the process died or hung (exit code {self.stop()})")
+        code = self.stop()
+        is_late = code in (-signal.SIGPROF, -signal.SIGKILL)
+        raise DiedError(OUT_OF_TIME if is_late else f"the process died with code {code}")
 
     def stop(self):
         process, self.process = self.process, None
@@ -119,8 +122,8 @@ class Runtime:
         try:
             return self.worker.call("run", many_feeds)
         except DiedError as error:
-            if len(many_feeds) == 1:
-                return [Run(str(error))]
+            if len(many_feeds) == 1 or str(error) == OUT_OF_TIME:
+                return [Run(str(error))] * len(many_feeds)
         return [self.run([feeds])[0] for feeds in many_feeds]
 
     def run_afresh(self, feeds):
