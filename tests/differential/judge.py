@@ -147,9 +147,7 @@ class Judge:
         self.path.write_bytes(model.SerializeToString())
         tally.counts["graphs judged"] += 1
         tally.counts["graphs that run"] += any(not run.error for run in runs.values())
-        proved = [
-            box for box in self.boxes(g, runs) if self.judge_box(g, model, box, runs, tally)
-        ]
+        proved = [box for box in self.boxes(g, runs) if self.judge_box(g, model, box, runs, tally)]
         # Whether values are valid is known only within the measured ranges.
         if proved and proved[0] and not g.validity:
             self.judge_wide_box(g, model, proved[0], tally)

@@ -14,7 +14,6 @@ import numpy as np
 import onnxruntime
 
 BUILD = Path(os.environ.get("DYNSHAPE_BUILD", Path(__file__).resolve().parents[2] / "build"))
-CPU_SECONDS = 3
 WALL_SECONDS = 120
 MEMORY_BYTES = 2 << 30
 OUT_OF_TIME = "the process ran out of time"
@@ -40,7 +39,7 @@ class Worker:
         server = self.make()
         while True:
             method, arguments = pipe.recv()
-            signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+            signal.setitimer(signal.ITIMER_PROF, server.cpu_seconds)
             pipe.send(getattr(server, method)(*arguments))
 
     def call(self, method, *arguments):
@@ -78,6 +77,8 @@ class Run:
 
 
 class RuntimeServer:
+    cpu_seconds = 2
+
     def load(self, model):
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -151,6 +152,8 @@ FINDING = struct(("rule", struct(("name", TEXT))), ("message", TEXT))
 
 
 class VerifierServer:
+    cpu_seconds = 20
+
     def __init__(self):
         self.library = ctypes.CDLL(BUILD / "libdynshape.so")
         self.library.dynshape_proof_output.restype = OUTPUT

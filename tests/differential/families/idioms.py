@@ -2,6 +2,7 @@
 
 import numpy as np
 from builder import generator
+from sizes import UnusableError
 
 END = 2**63 - 1
 
@@ -135,6 +136,8 @@ def windows(g):
 @generator("idiom:same padding", since=12)
 def same_padding(g):
     x = g.tensor(rank=3)
+    if not g.fixed(x.dims[1]):
+        raise UnusableError("Conv may never return from an input of no channels")
     length, stride, kernel = size_along(g, x, 2), g.int(1, 3), g.int(1, 4)
     steps = g.node("Ceil", apply(g, "Div", g.cast(length, "float32"), float(stride)))
     reach = apply(g, "Mul", apply(g, "Sub", g.cast(steps, "int64"), 1), stride)
@@ -167,7 +170,9 @@ def halves(g):
     half = apply(g, "Div", apply(g, "Add", size_along(g, x, axis), g.int(0, 1)), 2)
     bounds = g.pick([(0, half), (half, END)], [(0, END, 2), (1, END, 2)], [(1, END), (0, -1)])
     first, second = (sliced(g, x, axis, *each) for each in bounds)
-    return g.node("Mul", first, second) if g.chance() else g.node("Concat", second, first, axis=axis)
+    return (
+        g.node("Mul", first, second) if g.chance() else g.node("Concat", second, first, axis=axis)
+    )
 
 
 @generator("idiom:cache", since=11)
@@ -202,7 +207,9 @@ def moved_positions(g):
     made = g.counting([g.size(), g.size()])
     moves = [
         lambda: g.node("Transpose", made),
-        lambda: sliced(g, made, g.int(0, 1), g.int(-3, 2), g.pick(END, -1, 2, g.dim()), g.int(1, 2)),
+        lambda: sliced(
+            g, made, g.int(0, 1), g.int(-3, 2), g.pick(END, -1, 2, g.dim()), g.int(1, 2)
+        ),
         lambda: sliced(g, made, g.int(0, 1), g.int(-2, 3), g.pick(-END, 0), -g.int(1, 2)),
         lambda: g.node("Concat", made, apply(g, "Add", made, g.int(-2, 3)), axis=g.int(0, 1)),
         lambda: g.node("Reshape", made, g.constant(g.pick([-1, 1], [1, -1], [-1, 2]))),
