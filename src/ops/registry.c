@@ -19,6 +19,10 @@
     apply(onnx_normalization_ops)                                                                  \
     apply(onnx_quantization_ops)                                                                   \
     apply(onnx_recurrent_ops)                                                                      \
+    apply(onnx_attention_ops)                                                                      \
+    apply(onnx_einsum_ops)                                                                         \
+    apply(onnx_signal_ops)                                                                         \
+    apply(onnx_training_ops)                                                                       \
                                                                                                    \
     /* vision */                                                                                   \
     apply(onnx_convolution_ops)                                                                    \
