@@ -1,4 +1,6 @@
 /* Operators that combine the elements at each position of several tensors, after broadcasting. */
+#include "ops/onnx/elementwise.h"
+
 #include "ops/onnx/contents.h"
 
 static const struct expr *operand(const struct tensor *tensor, size_t index,
@@ -98,22 +100,48 @@ static const struct expr *fmod_element(const struct tensor *tensor,
 
 static void modulo(struct step *step) {
     const enum element_type type = input(step, 0)->type;
-    const bool is_fmod = integer_attribute(step, "fmod", 0) != 0;
+    const int64_t is_fmod = integer_attribute(step, "fmod", 0);
+    if (is_fmod != 0 && is_fmod != 1) {
+        stop_damaged(step, "has %lld for \"fmod\", which must be 0 or 1", (long long)is_fmod);
+    }
     require_that(step, is_fmod || !is_real_type(type), "takes floats only if \"fmod\" is 1");
     require_divisor(step, input(step, 1));
     define_elements(broadcast_output(step, type), is_fmod ? fmod_element : modulo_element, NULL);
 }
 
-/* A whole power of a whole number is exact whatever the types, as long as the result fits. */
+/* The square root of a whole number that is small enough for no float to blur it; else NULL. */
+static const struct expr *root_element(const struct tensor *tensor,
+                                       const struct expr *const *position) {
+    const struct expr *base = whole_number(operand(tensor, 0, position));
+    const struct expr *exponent = operand(tensor, 1, position);
+    const bool is_root = exponent && exponent->kind == EXPR_REAL && exponent->real == 0.5;
+    const bool is_small = expr_bounds(base).low >= 0 && expr_bounds(base).high <= 1 << 22;
+    return is_root && is_small ? as_type(real_sqrt(base), tensor->type) : NULL;
+}
+
+/* The C library's pow may be off in the last digit, so only results that it cannot miss are
+ * followed: whole ones that fit the type, and squares, which the runtime multiplies out. */
 static const struct expr *power_element(const struct tensor *tensor,
                                         const struct expr *const *position) {
     const struct expr *base = operand(tensor, 0, position);
     const struct expr *exponent = operand(tensor, 1, position);
+    if (expr_is_constant(whole_number(exponent), 2) && constant_count(source_of(tensor, 1)) == 1) {
+        return as_type(number_apply(NUMBER_MULTIPLY, base, base), tensor->type);
+    }
+    const struct expr *whole = whole_number(exponent);
     const struct expr *exact =
-        number_apply(NUMBER_POWER, whole_number(base), whole_number(exponent));
+        whole_number(number_apply(NUMBER_POWER, whole_number(base), whole ? whole : exponent));
     const int64_t limit = INT64_C(1) << (is_real_type(tensor->type) ? 24 : 53);
-    const bool fits = expr_bounds(exact).low >= -limit && expr_bounds(exact).high <= limit;
-    return as_type(fits ? exact : number_apply(NUMBER_POWER, base, exponent), tensor->type);
+    if (expr_bounds(exact).low >= -limit && expr_bounds(exact).high <= limit) {
+        return as_type(exact, tensor->type);
+    }
+    return is_real_type(tensor->type) ? NULL : root_element(tensor, position);
+}
+
+const struct expr *element_to_round(const struct tensor *tensor,
+                                    const struct expr *const *position) {
+    const struct expr *element = element_at(tensor, position);
+    return !element && tensor->element == power_element ? root_element(tensor, position) : element;
 }
 
 static void power(struct step *step) {

@@ -87,8 +87,10 @@ static void unique(struct step *step) {
     const size_t axis = is_flat ? 0 : axis_in(step, required_integer(step, "axis"), x->rank);
     struct shape shape = is_flat ? *SHAPE(size_product(x, 0, x->rank)) : shape_of(x);
     const struct expr *length = shape.sizes[axis];
-    require(step, expr_implies(is_empty(x), expr_is(length, 0)),
-            "crashes the runtime on {}, whose slices are empty", x);
+    if (!is_flat) {
+        require(step, expr_implies(is_empty(x), expr_is(size_product(x, 0, axis + 1), 0)),
+                "crashes the runtime on {}, whose slices are empty", x);
+    }
     const struct expr *count = uniform_element(x) ? expr_min(length, number(step, 1))
                                                   : data_dependent_size(step, 1, length);
     shape.sizes[axis] = count;

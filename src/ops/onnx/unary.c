@@ -1,5 +1,6 @@
 /* Operators that work on each element of one tensor by itself: functions, activations and casts. */
 #include "ops/onnx/contents.h"
+#include "ops/onnx/elementwise.h"
 
 enum function_kind {
     FUNCTION_ABS,
@@ -51,11 +52,12 @@ static const struct expr *function_of(enum function_kind kind, const struct expr
 static const struct expr *function_element(const struct tensor *tensor,
                                            const struct expr *const *position) {
     const enum function_kind kind = (enum function_kind)tensor->producer->op->variant;
-    const struct expr *x = element_at(source_of(tensor, 0), position);
+    const bool is_to_neighbour = kind == FUNCTION_CEIL || kind == FUNCTION_FLOOR;
+    const struct expr *x = is_to_neighbour ? element_to_round(source_of(tensor, 0), position)
+                                           : element_at(source_of(tensor, 0), position);
     const struct expr *y = x ? function_of(kind, x) : NULL;
     /* A float's type holds the whole numbers next to it, so these need no second rounding. */
-    const bool is_rounding =
-        kind == FUNCTION_CEIL || kind == FUNCTION_FLOOR || kind == FUNCTION_ROUND;
+    const bool is_rounding = is_to_neighbour || kind == FUNCTION_ROUND;
     return is_rounding && is_real_type(tensor->type) ? real_of(y) : as_type(y, tensor->type);
 }
 
@@ -128,7 +130,10 @@ static void dropout(struct step *step) {
 
 static const struct expr *cast_element(const struct tensor *tensor,
                                        const struct expr *const *position) {
-    return as_type(element_at(source_of(tensor, 0), position), tensor->type);
+    const struct tensor *x = source_of(tensor, 0);
+    return as_type(is_integer_type(tensor->type) ? element_to_round(x, position)
+                                                 : element_at(x, position),
+                   tensor->type);
 }
 
 static void cast_to(struct step *step, enum element_type type) {

@@ -29,7 +29,9 @@ def numbers(g, dtype="int64", dims=None):
 
 def pair(g, dtype):
     first = numbers(g, dtype)
-    return first, numbers(g, dtype, g.broadcastable(first.dims)) if first.dims else numbers(g, dtype)
+    return first, numbers(g, dtype, g.broadcastable(first.dims)) if first.dims else numbers(
+        g, dtype
+    )
 
 
 def shown(g, made):

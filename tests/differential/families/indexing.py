@@ -155,17 +155,17 @@ def reverse_sequence(g):
     return g.node(g.op, x, lengths, batch_axis=batch, time_axis=1 - batch)
 
 
-@generator("RandomNormal", "RandomUniform")
+@generator("RandomNormal", "RandomUniform", until=21)
 def random_of_shape(g):
     return g.node(g.op, shape=[g.int(0, 3) for _ in range(g.int(1, 3))])
 
 
-@generator("RandomNormalLike", "RandomUniformLike")
+@generator("RandomNormalLike", "RandomUniformLike", until=21)
 @generator("Bernoulli", since=15, until=21)
 def random_like(g):
     return g.node(g.op, g.tensor())
 
 
-@generator("Multinomial")
+@generator("Multinomial", until=21)
 def multinomial(g):
     return g.node(g.op, g.tensor(2), sample_size=g.maybe(g.int(0, 3)))
