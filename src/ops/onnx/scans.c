@@ -34,6 +34,12 @@ static void keep_state(struct step *step, const struct tensor *before, const str
     trust_only(step, is_same, "turns its state of {} into {}", before, after);
 }
 
+/* The runtime's transposition divides by zero on some empty tensors. */
+static void move_axis(struct step *step, bool moves, const struct expr *is_empty_tensor) {
+    trust_only(step, expr_implies(number(step, moves), expr_not(is_empty_tensor)),
+               "scans an empty tensor along a later axis");
+}
+
 static void scan(struct step *step) {
     const struct graph *body = required_attribute(step, "body", ATTRIBUTE_GRAPH)->graph;
     const size_t batch_axes = step->version == 8;
@@ -63,6 +69,7 @@ static void scan(struct step *step) {
                        : listed_axis(step, "scan_input_axes", i - states, (size_t)scanned, x->rank);
             length = length.tensor ? length : axis_of(x, axis);
             require_same_size(step, axis_of(x, axis), length);
+            move_axis(step, axis != batch_axes, is_empty(x));
         }
         parts[i] = part_of(step, x, batch_axes, axis);
     }
@@ -86,6 +93,7 @@ static void scan(struct step *step) {
             const struct tensor *first = first_of_turns(step, &result, turns);
             const size_t axis = listed_axis(step, "scan_output_axes", i - states,
                                             step->output_count - states, first->rank + 1);
+            move_axis(step, axis != 0, is_empty(first));
             append_sizes(step, &shape, first, 0, axis);
             append_size(step, &shape, turns);
             append_sizes(step, &shape, first, axis, first->rank);
