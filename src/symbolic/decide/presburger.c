@@ -244,13 +244,16 @@ enum answer presburger_find(struct solver *solver, struct program *program, bool
                                       ARENA_ARRAY(&scratch, struct part, program->count), NULL};
     const int unknowns = translation.parts ? number_unknowns(program, translation.parts) : INT_MAX;
     enum answer answer = ANSWER_UNKNOWN;
+    /* A step is a pivot of a tableau, whose size goes with the square of the unknowns. */
+    const unsigned long weight =
+        unknowns > MAX_UNKNOWNS ? 1 : 1 + (unsigned long)(unknowns * unknowns / 32);
     /* isl does not say how many steps it took, so the limit rises, and each try costs its limit. */
-    for (unsigned long allowed = FIRST_LIMIT; unknowns <= MAX_UNKNOWNS && allowed <= limit;
+    for (unsigned long allowed = FIRST_LIMIT; unknowns <= MAX_UNKNOWNS && allowed * weight <= limit;
          allowed *= LIMIT_GROWTH) {
         isl_ctx_reset_error(solver->isl);
         isl_ctx_reset_operations(solver->isl);
         isl_ctx_set_max_operations(solver->isl, allowed);
-        solver->isl_steps += allowed;
+        solver->isl_steps += allowed * weight;
         answer = attempt(&translation, unknowns, wants_point ? program : NULL);
         if (isl_ctx_last_error(solver->isl) == isl_error_none) {
             break;
