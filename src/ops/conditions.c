@@ -20,6 +20,10 @@ void stop_failing(struct step *step, struct wording wording) {
     stop(step, step->is_guessed ? STEP_GIVEN_UP : STEP_ALWAYS_FAILS);
 }
 
+void stop_unreached(struct step *step) {
+    stop(step, STEP_ALWAYS_FAILS);
+}
+
 void stop_undecided(struct step *step, struct wording wording) {
     record(step, REQUIREMENT_SUFFICIENT, RULE_UNDECIDED_LAYER, number(step, 0), wording);
     stop(step, STEP_GIVEN_UP);

@@ -63,6 +63,9 @@ void state_condition(struct step *step, enum requirement_kind kind, enum rule ru
 _Noreturn void stop_failing(struct step *step, struct wording wording);
 _Noreturn void stop_undecided(struct step *step, struct wording wording);
 
+/* For a layer whose subgraph always fails, which has been recorded there. */
+_Noreturn void stop_unreached(struct step *step);
+
 /* Reports bad-model: the node is faulty whatever the shapes. `format` goes on from its name. */
 PRINTF_LIKE(2, 3) _Noreturn void stop_damaged(struct step *step, const char *format, ...);
 

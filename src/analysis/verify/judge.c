@@ -125,7 +125,8 @@ static bool follows_earlier_failure(struct judge *judge, struct bindings point) 
 static void assume(const struct expr **assumed, const struct requirement *requirement) {
     const struct expr *holds = expr_implies(requirement->path, requirement->condition);
     /* What is never true would hide every later fault, and what follows it is not run anyway. */
-    if (holds && !expr_is_constant(requirement->condition, 0)) {
+    const bool is_exact = requirement->kind == REQUIREMENT_EXACT;
+    if (holds && !expr_is_constant(is_exact ? holds : requirement->condition, 0)) {
         *assumed = expr_and(*assumed, holds);
     }
 }

@@ -15,7 +15,7 @@ static void branch(struct step *step) {
     const struct tensor **then = run_branch(step, "then_branch", condition);
     const struct tensor **otherwise = run_branch(step, "else_branch", expr_not(condition));
     if (!then && !otherwise) {
-        refuse(step, "is never reached");
+        stop_unreached(step); /* no shape gets here */
     }
     for (size_t i = 0; i < step->output_count; i++) {
         const struct tensor *result = !then ? otherwise[i]

@@ -84,7 +84,7 @@ static bool unroll(const struct loop *loop) {
         }
         turns[count] = run_turn(loop, number(step, (int64_t)count), carried, continues);
         if (always_fails(loop, turns[count])) {
-            refuse(step, "has a body that fails");
+            stop_unreached(step);
         }
         continues = goes_on(loop, turns[count]);
         carried = turns[count] + 1;
@@ -236,7 +236,9 @@ static void loop(struct step *step) {
         return;
     }
     /* The first turn fails if there is one, so what follows sees a loop of none. */
-    require(step, expr_not(runs), "has a body that fails");
+    if (expr_is_constant(runs, 1)) {
+        stop_unreached(step);
+    }
     give_results(&loop, step->inputs + 2);
     for (size_t i = loop.carried_count; i < step->output_count; i++) {
         stack_nothing(step, i, stacked_value(&loop, i));

@@ -82,7 +82,9 @@ static void scan(struct step *step) {
     struct turn_result result = {NULL, turn, step->run->algebra.count};
     const struct tensor **outputs = run_subgraph(step, body, parts, count, number(step, 1));
     for (size_t i = 0; i < step->output_count; i++) {
-        require_that(step, outputs[i]->kind != TENSOR_UNREACHED, "has a body that fails");
+        if (outputs[i]->kind == TENSOR_UNREACHED) {
+            stop_unreached(step);
+        }
         result.tensor = of_kind(step, outputs[i], TENSOR_SHAPED);
         struct shape shape = {0};
         append_sizes(step, &shape, lead, 0, batch_axes);

@@ -11,7 +11,7 @@ def limits(g):
     most = g.scalar(g.pick(g.dim(), g.dim(), g.dim() - 1, 0, 1, 3, 40))
     first = g.pick(None, g.constant(True), g.node("Less", g.scalar(g.dim()), g.constant(3)))
     if g.chance(0.6):
-        return most, first, lambda turn: g.constant(True)
+        return most, first, lambda _: g.constant(True)
     bound = g.scalar(g.size())
     stride = g.constant(g.int(1, 2))
     return g.maybe(most), first, lambda turn: g.node("Less", g.node("Mul", turn, stride), bound)
