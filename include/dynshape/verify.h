@@ -18,6 +18,12 @@ DYNSHAPE_API dynshape_status dynshape_model_open(const char *path, const char *n
                                                  dynshape_model **model);
 DYNSHAPE_API void dynshape_model_free(dynshape_model *model);
 
+/* What the model declares of its inputs, as a spec to verify it against. A minimum that the file
+ * does not give is 1, and a dynamic axis with no name gets a dim of its own. Only errors are
+ * reported. */
+DYNSHAPE_API dynshape_status dynshape_model_spec(dynshape_model *model, dynshape_findings *findings,
+                                                 dynshape_spec **spec);
+
 /* Start from {sizeof(dynshape_verify_options)}; later releases may add fields. */
 typedef struct dynshape_verify_options {
     size_t size;

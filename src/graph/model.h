@@ -62,6 +62,8 @@ struct model {
     enum model_format format;
 
     struct argument arguments; /* in the file's order; a dict, unless a config has a list */
+    struct argument defaulted; /* ONNX inputs that may replace the weight of their name; only with
+                                  the layers, and never among the graph's inputs */
     struct map symbols_by_name;
     struct model_symbol **symbols; /* in order of first mention */
     size_t symbol_count;
@@ -77,6 +79,12 @@ struct model {
     const struct graph *graph; /* NULL unless the layers were asked for */
     size_t value_count;
     const char **output_names; /* one for each output; if NULL, the values' own names serve */
+};
+
+/* The public handle. */
+struct dynshape_model {
+    struct model model;
+    const char *name;
 };
 
 /* How much of a file to read. */

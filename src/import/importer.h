@@ -9,10 +9,11 @@
 
 struct importer {
     struct model *model;
-    struct arena *arena; /* the model's; a failure shows here */
+    struct arena *arena; /* a failure shows here */
     const dynshape_import_options *options;
     struct examples examples;
     struct reporter *reporter;
+    bool is_declaration; /* as for dynshape_model_spec: no axis that a dim can say is left a hint */
 };
 
 #endif

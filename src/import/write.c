@@ -1,5 +1,6 @@
 #include "import/write.h"
 
+#include "base/identifier.h"
 #include "import/axes.h"
 #include "import/non_tensors.h"
 
@@ -7,6 +8,7 @@ struct writer {
     const struct symbols *symbols;
     dynshape_builder *builder;
     struct buffer text;
+    struct map dim_names; /* only for a declaration */
 };
 
 /* The example inputs stand in for a shape that the model leaves out. */
@@ -24,6 +26,23 @@ static void write_example(struct writer *writer, const char *name) {
     dynshape_end(writer->builder);
 }
 
+/* Named as in "image_2". The suffix of a name that is taken is new each time, for linear time. */
+static void write_own_dim(struct writer *writer, const struct argument *leaf, size_t axis) {
+    struct arena *arena = writer->symbols->importer->arena;
+    struct buffer *name = &writer->text;
+    make_identifier(name, argument_path(leaf).text);
+    buffer_format(name, "_%zu", axis);
+    while (!name->failed && map_get(&writer->dim_names, buffer_text(name))) {
+        buffer_format(name, "_%zu", writer->dim_names.count);
+    }
+    const char *kept = arena_string(arena, buffer_text(name));
+    if (kept) {
+        map_add(&writer->dim_names, arena, kept, kept);
+        dynshape_add_dim(writer->builder, kept, 1, DYNSHAPE_UNBOUNDED);
+    }
+    builder_add_written_axis(writer->builder, name);
+}
+
 static void write_leaf(struct writer *writer, const struct argument *leaf) {
     const struct value *value = leaf->value;
     if (is_dynamic_integer(value)) {
@@ -37,7 +56,12 @@ static void write_leaf(struct writer *writer, const struct argument *leaf) {
     } else {
         dynshape_begin_tensor(writer->builder, leaf->name);
         for (size_t i = 0; i < axis_count(value); i++) {
-            write_axis(writer->builder, writer->symbols, leaf, i, &writer->text);
+            if (writer->symbols->importer->is_declaration && !value->axes[i].size &&
+                writer->symbols->importer->model->format == MODEL_ONNX) {
+                write_own_dim(writer, leaf, i);
+            } else {
+                write_axis(writer->builder, writer->symbols, leaf, i, &writer->text);
+            }
         }
         dynshape_end(writer->builder);
     }
@@ -74,6 +98,10 @@ dynshape_builder *write_spec(const struct symbols *symbols) {
     for (size_t i = 0; i < symbols->root_count; i++) {
         const dynshape_range range = range_of_interval(symbols->roots[i]->range);
         dynshape_add_dim(writer.builder, symbols->roots[i]->name, range.min, range.max);
+        if (symbols->importer->is_declaration) {
+            map_add(&writer.dim_names, symbols->importer->arena, symbols->roots[i]->name,
+                    symbols->roots[i]);
+        }
     }
     write_argument(&writer, &symbols->importer->model->arguments);
     buffer_free(&writer.text);

@@ -8,11 +8,6 @@
 
 #include <dynshape/verify.h>
 
-struct dynshape_model {
-    struct model model;
-    const char *name;
-};
-
 struct verification {
     struct run run;
     struct reporter reporter; /* on the spec */
