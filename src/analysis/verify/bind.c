@@ -27,6 +27,15 @@ static void add_axis(struct verification *verification, struct given_axis axis) 
     }
 }
 
+/* ONNX Runtime does not look at the shapes in a sequence, so a fixed size there binds only an axis
+ * that leaves it wholly to the model. */
+static bool may_differ(const struct argument *argument, const dynshape_axis *stated,
+                       struct stored_axis stored) {
+    return is_sequence(argument) && stated && expr_is_integer(stored.size, NULL) &&
+           (axis_has_form(stated) || stated->kind == DYNSHAPE_AXIS_DYNAMIC ||
+            hint_has_bounds(stated));
+}
+
 /* Without `is_stated`, the node is a null and the rank is the model's. */
 static struct given_shape add_tensor(struct verification *verification,
                                      const struct argument *argument, const dynshape_node *node,
@@ -35,14 +44,10 @@ static struct given_shape add_tensor(struct verification *verification,
     const struct given_shape shape = {.first = verification->given.axis_count,
                                       .rank = is_stated ? node->count : value->rank,
                                       .is_known = is_stated || value->has_shape};
-    /* ONNX Runtime does not look at the sizes of the tensors in a sequence. */
-    const bool is_declared =
-        value->has_shape && value->kind != VALUE_SEQUENCE && value->kind != VALUE_OPTIONAL_SEQUENCE;
+    const bool is_declared = value->has_shape && value->rank == shape.rank;
     for (size_t i = 0; i < shape.rank; i++) {
         const dynshape_axis *stated = is_stated ? &node->axes[i] : NULL;
-        const bool takes_stored =
-            is_declared || (value->has_shape && (!stated || axis_is_static(stated) ||
-                                                 stated->kind == DYNSHAPE_AXIS_AUTO));
+        const bool takes_stored = is_declared && !may_differ(argument, stated, value->axes[i]);
         add_axis(
             verification,
             (struct given_axis){.argument = argument,
@@ -172,6 +177,22 @@ static void give_tensor(struct verification *verification, const struct input_pa
     run->tensors[value->index] = tensor;
 }
 
+/* The layers read the weight, so an input that is given in its place must stand there. */
+static void replace_defaults(struct run *run) {
+    const struct argument *defaulted = &run->model->defaulted;
+    const struct graph *graph = run->model->graph;
+    struct map given = {0};
+    for (size_t i = 0; i < defaulted->child_count; i++) {
+        const struct value *input = defaulted->children[i]->value;
+        if (run->tensors[input->index]) {
+            map_add(&given, &run->arena, input->name, run->tensors[input->index]);
+        }
+    }
+    for (size_t i = 0; given.count && i < graph->weight_count; i++) {
+        run->tensors[graph->weights[i]->index] = map_get(&given, graph->weights[i]->name);
+    }
+}
+
 enum pairing_outcome bind_inputs(struct verification *verification) {
     struct run *run = &verification->run;
     struct given_inputs *given = &verification->given;
@@ -192,7 +213,9 @@ enum pairing_outcome bind_inputs(struct verification *verification) {
         pair_inputs(run->model, spec, verification->options, &verification->reporter, &run->arena,
                     &given->pairing);
     if (outcome != PAIRING_FOUND) {
-        return outcome;
+        /* No leaf has a size from the model, so a counterexample follows the spec alone. */
+        given->pairing.partners = ARENA_ARRAY(&run->arena, struct leaf_partner, spec->slot_count);
+        return run->arena.failed ? PAIRING_UNCLEAR : outcome;
     }
     for (size_t i = 0; i < given->pairing.count; i++) {
         add_axes(verification, &given->pairing.pairs[i]);
@@ -203,6 +226,7 @@ enum pairing_outcome bind_inputs(struct verification *verification) {
             give_tensor(verification, &given->pairing.pairs[i]);
         }
     }
+    replace_defaults(run);
     require_declared_sizes(run, given);
     return run->arena.failed ? PAIRING_UNCLEAR : PAIRING_FOUND;
 }

@@ -9,10 +9,11 @@ struct use {
 
 /* By the id of one of the model's expressions. */
 struct entry {
-    struct use *uses;        /* of a symbol: the axes with a size that wait for it */
-    struct interval hinted;  /* of a symbol: what the hints on it allow */
-    struct interval stored;  /* of a symbol: what the model's ranges allow */
-    const struct expr *size; /* the first that the spec gives to an axis declared so */
+    struct use *uses;                /* of a symbol: the axes with a size that wait for it */
+    struct interval hinted;          /* of a symbol: what the hints on it allow */
+    struct interval stored;          /* of a symbol: what the model's ranges allow */
+    const struct expr *size;         /* the first that the spec gives to an axis declared so */
+    const struct given_axis *source; /* of a symbol: the axis that was solved for it */
 };
 
 struct binder {
@@ -60,11 +61,15 @@ static int64_t linear_constant(const struct expr *e) {
     return e->kind == EXPR_SUM ? e->integer : 0;
 }
 
+static const struct expr *without_constant(struct run *run, const struct given_axis *axis) {
+    return expr_subtract(axis->size,
+                         expr_integer(&run->algebra, linear_constant(axis->stored.size)));
+}
+
 /* The axis has at most one symbol that is not bound. */
 static void solve(struct binder *binder, struct given_axis *axis) {
     const struct expr *stored = axis->stored.size;
-    const struct expr *rest =
-        expr_subtract(axis->size, expr_integer(&binder->run->algebra, linear_constant(stored)));
+    const struct expr *rest = without_constant(binder->run, axis);
     struct term unknown = {0};
     for (size_t i = 0; i < linear_count(stored); i++) {
         const struct term term = linear_term(stored, i);
@@ -77,6 +82,7 @@ static void solve(struct binder *binder, struct given_axis *axis) {
     }
     if (unknown.expr) {
         axis->binds = true;
+        binder->entries[unknown.expr->id].source = axis;
         give_meaning(binder, unknown.expr, expr_over(rest, unknown.coefficient));
     }
 }
@@ -196,6 +202,21 @@ static const struct expr *size_of_hint(struct binder *binder, const struct given
     return size ? size : fresh_symbol(run, ROLE_HINT, within_reach(bounds));
 }
 
+static void tie_to_source(struct binder *binder, struct given_axis *axis) {
+    if (axis->binds || linear_count(axis->stored.size) != 1) {
+        return;
+    }
+    const struct term term = linear_term(axis->stored.size, 0);
+    const struct given_axis *source = binder->entries[term.expr->id].source;
+    if (source && linear_count(source->stored.size) == 1) {
+        axis->source = source;
+        axis->agrees =
+            expr_equal(expr_times(without_constant(binder->run, axis),
+                                  linear_term(source->stored.size, 0).coefficient),
+                       expr_times(without_constant(binder->run, source), term.coefficient));
+    }
+}
+
 void bind_model_symbols(struct run *run, struct given_axis *axes, size_t count) {
     struct binder binder = {.run = run,
                             .axes = axes,
@@ -224,5 +245,6 @@ void bind_model_symbols(struct run *run, struct given_axis *axes, size_t count) 
         if (!axes[i].size) {
             axes[i].size = size_of_hint(&binder, &axes[i]);
         }
+        tie_to_source(&binder, &axes[i]);
     }
 }

@@ -18,6 +18,11 @@ struct given_axis {
     struct stored_axis stored;
     const struct expr *size; /* always one that the spec allows */
     bool binds;              /* a symbol of the model was solved from it */
+
+    /* Another axis that gave the one symbol of this one, and that the two sizes agree on it, be it
+     * a whole number or not. Else NULL. */
+    const struct given_axis *source;
+    const struct expr *agrees;
 };
 
 /* Neighbours among the given axes. */

@@ -37,6 +37,10 @@ static struct detail place_of(struct run *run, const struct given_axis *axis) {
     return axis->is_integer ? path_of(run, axis->argument) : detail_of_words(kept ? kept : "");
 }
 
+static struct detail text_of(const struct given_axis *axis) {
+    return model_text(axis->stored.text ? axis->stored.text : "");
+}
+
 static void require_fixed_sizes(struct run *run, struct given_inputs *given) {
     for (size_t i = 0; i < given->axis_count; i++) {
         const struct given_axis *axis = &given->axes[i];
@@ -82,7 +86,7 @@ static void require_declared(struct run *run, const struct given_axis *axis) {
     if (expr_is_constant(condition, 1)) {
         return;
     }
-    const struct detail text = model_text(axis->stored.text ? axis->stored.text : "");
+    const struct detail text = text_of(axis);
     const struct detail place = place_of(run, axis);
     const bool is_exact = is_enforced(run->model, axis);
     require_input(
@@ -95,17 +99,38 @@ static void require_declared(struct run *run, const struct given_axis *axis) {
                       axis->size, text, declared));
 }
 
+static void require_agreement(struct run *run, const struct given_axis *axis) {
+    const struct given_axis *source = axis->source;
+    if (expr_is_constant(axis->agrees, 1)) {
+        return;
+    }
+    const struct detail first = place_of(run, source);
+    const struct detail second = place_of(run, axis);
+    require_input(run, REQUIREMENT_EXACT, RULE_GUARD_FAILS, axis->agrees,
+                  source->stored.size == axis->stored.size
+                      ? WORDING("{} is {} and {} is {}, but they were exported as equal", first,
+                                source->size, second, axis->size)
+                      : WORDING("{} is {} and {} is {}, but they were exported as {} and {}", first,
+                                source->size, second, axis->size, text_of(source), text_of(axis)));
+}
+
 void require_declared_sizes(struct run *run, struct given_inputs *given) {
     require_fixed_sizes(run, given);
     /* ONNX Runtime checks no dim that has a name. */
     if (run->model->format != MODEL_PT2) {
         return;
     }
+    for (size_t i = 0; i < given->axis_count; i++) {
+        if (given->axes[i].source) {
+            require_agreement(run, &given->axes[i]);
+        }
+    }
     /* A symbol means nothing until the axis that gives it is known to have its form. */
     for (int binds = 1; binds >= 0; binds--) {
         for (size_t i = 0; i < given->axis_count; i++) {
             const struct given_axis *axis = &given->axes[i];
-            if (axis->binds == binds && !expr_is_integer(axis->stored.size, NULL)) {
+            if (axis->binds == binds && !axis->source &&
+                !expr_is_integer(axis->stored.size, NULL)) {
                 require_declared(run, axis);
             }
         }

@@ -63,6 +63,8 @@ static void claim(struct flat_pairer *flat, const dynshape_node *node, ptrdiff_t
     *owner = node;
     if (input->parent == flat->sides.argument) {
         flat->sides.is_taken[input->index] = true;
+    } else if (node->kind == DYNSHAPE_NODE_NULL) {
+        return; /* the model's own is its default */
     }
     if (item == WHOLE) {
         pair_node(pairer, node, input);
@@ -309,6 +311,7 @@ void pair_flat(struct pairer *pairer, const dynshape_verify_options *options) {
         .owners = ARENA_ARRAY(pairer->arena, const dynshape_node *, model->value_count),
         .is_settled = ARENA_ARRAY(pairer->arena, bool, pairer->spec->slot_count)};
     index_inputs(&flat, &model->arguments);
+    index_inputs(&flat, &model->defaulted);
     if (pairer->arena->failed) {
         return;
     }

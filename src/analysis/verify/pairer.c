@@ -87,7 +87,10 @@ static void report_kinds(struct pairer *pairer, struct place place, const char *
 static void check_rank(struct pairer *pairer, const dynshape_node *leaf,
                        const struct argument *argument) {
     const struct value *value = argument->value;
-    if (!value->has_shape || value->rank == leaf->count) {
+    /* ONNX Runtime takes any shape for an input that is declared with no axes. */
+    const bool is_checked =
+        value->has_shape && (value->rank || pairer->model->format != MODEL_ONNX);
+    if (!is_checked || value->rank == leaf->count) {
         return;
     }
     struct buffer text = {0};
@@ -146,9 +149,7 @@ static void pair_sequence(struct pairer *pairer, const dynshape_node *list,
                           const struct argument *argument) {
     for (size_t i = 0; i < dynshape_node_child_count(list); i++) {
         const dynshape_node *item = list->children[i];
-        if (item->kind == DYNSHAPE_NODE_TENSOR) {
-            check_rank(pairer, item, argument);
-        } else if (item->kind != DYNSHAPE_NODE_NULL) {
+        if (item->kind != DYNSHAPE_NODE_TENSOR && item->kind != DYNSHAPE_NODE_NULL) {
             report(pairer->reporter, RULE_STRUCTURE_MISMATCH, at_node(pairer->reporter, item),
                    "the spec has %s for %s, but the model's %s is a sequence of tensors",
                    node_description(item).text, node_name(item).text, argument_name(argument).text);

@@ -24,11 +24,6 @@ void pair_node(struct pairer *pairer, const dynshape_node *node, const struct ar
 void pair_item(struct pairer *pairer, const dynshape_node *array, size_t index,
                const struct argument *argument);
 
-static inline bool is_sequence(const struct argument *argument) {
-    return argument->value && (argument->value->kind == VALUE_SEQUENCE ||
-                               argument->value->kind == VALUE_OPTIONAL_SEQUENCE);
-}
-
 /* The children of one container on each side, with a mark on those that have a partner. */
 struct sides {
     const dynshape_node *node;

@@ -41,6 +41,11 @@ enum pairing_outcome {
     PAIRING_UNCLEAR   /* there are two ways to pair them, a name is faulty, or memory ran out */
 };
 
+static inline bool is_sequence(const struct argument *argument) {
+    return argument->value && (argument->value->kind == VALUE_SEQUENCE ||
+                               argument->value->kind == VALUE_OPTIONAL_SEQUENCE);
+}
+
 static inline bool are_names_given(const dynshape_verify_options *options) {
     for (size_t i = 0; i < options->name_count; i++) {
         if (!options->names || !options->names[i]) {

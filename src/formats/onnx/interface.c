@@ -6,7 +6,7 @@
 #include "formats/onnx/ranges.h"
 #include "formats/onnx/types.h"
 
-enum { MAX_LABEL_BYTES = 64 };
+enum { MAX_LABEL_BYTES = 64, FIRST_IR_WITH_DEFAULTS = 4 };
 
 struct interface {
     struct wire *wire;
@@ -15,6 +15,7 @@ struct interface {
     struct map inputs_by_name;
     struct map weight_names;
     const char *ranges;
+    uint64_t ir_version;
 };
 
 /* The protobuf is whole, so this is the fault of what wrote it. */
@@ -101,6 +102,7 @@ static void scan_model(struct interface *interface) {
     for (struct wire_field field; wire_next(wire, &message, &field);) {
         if (wire_is(wire, &field, MODEL_IR_VERSION, PB_WT_VARINT)) {
             has_version = true;
+            interface->ir_version = field.bits;
         } else if (wire_holds(wire, &field, MODEL_GRAPH)) {
             has_graph = true;
             scan_graph(interface, field.content);
@@ -117,17 +119,22 @@ static void scan_model(struct interface *interface) {
     }
 }
 
-/* Files before IR version 4, and some since, list their weights among the inputs. */
+/* Files before IR version 4, and some since, list their weights among the inputs. Only in
+ * the latter may a caller give one. */
 static void add_arguments(const struct interface *interface) {
     struct wire *wire = interface->wire;
     struct model *model = wire->reading->model;
+    const bool keeps_defaults =
+        wire->reading->depth == READ_LAYERS && interface->ir_version >= FIRST_IR_WITH_DEFAULTS;
     struct map known_axes = {0};
     for (size_t i = 0; i < interface->input_count && wire_is_sound(wire); i++) {
         struct value *input = interface->inputs[i];
+        const bool is_weight = map_get(&interface->weight_names, input->name) != NULL;
         struct argument *argument =
-            map_get(&interface->weight_names, input->name)
+            is_weight && !keeps_defaults
                 ? NULL
-                : add_argument(model, &model->arguments, ARGUMENT_LEAF, input->name);
+                : add_argument(model, is_weight ? &model->defaulted : &model->arguments,
+                               ARGUMENT_LEAF, input->name);
         if (argument) {
             resolve_axes(wire, &known_axes, input);
             argument->value = input;
