@@ -59,7 +59,7 @@ static const struct expr *convolved_size(struct step *step, struct tensor_axis a
     }
     const struct expr *least =
         expr_plus(window_span(window, kernel), -window->before - window->after);
-    require(step, expr_less_equal(least, size),
+    require(step, size_reaches(step, size, least),
             "needs axis {} of {} to be at least {}, for its kernel to fit", axis.axis, axis.tensor,
             least, axis);
     return count_windows(size, expr_bounds(least).low, expr_times(least, -1), window->stride);

@@ -59,7 +59,7 @@ static const struct expr *pooled_size(struct step *step, struct tensor_axis axis
     const struct expr *room = expr_plus(size, offset);
     require(step, expr_at_least(room, 1 - 2 * stride),
             "has a window of {}, too large for axis {} of {}", span, axis.axis, axis.tensor, axis);
-    warn_unless(step, expr_at_least(room, rounds_up ? 1 - stride : 0),
+    warn_unless(step, size_reaches(step, size, number(step, (rounds_up ? 1 - stride : 0) - offset)),
                 "has a window of {}, larger than axis {} of {}", span, axis.axis, axis.tensor,
                 axis);
     if (!rounds_up) {
@@ -209,6 +209,9 @@ static void local_response(struct step *step) {
     if (size < 1 || size % 2 == 0) {
         stop_damaged(step, "has the size %lld, and the runtime takes only a positive odd one",
                      (long long)size);
+    }
+    if (real_attribute(step, "alpha", 1) <= 0 || real_attribute(step, "beta", 1) <= 0) {
+        stop_damaged(step, "has an alpha or a beta that is not positive");
     }
     require_rank(step, input(step, 0), 4, 4);
     set_output_like(step, 0, input(step, 0));

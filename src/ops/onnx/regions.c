@@ -1,9 +1,15 @@
 /* Operators that pick boxes, sample an image within boxes or on a grid, or decode one. */
 #include "ops/rule.h"
 
+#include <strings.h>
+
 static void non_max_suppression(struct step *step) {
     const struct tensor *boxes = input(step, 0);
     const struct tensor *scores = input(step, 1);
+    const int64_t box_format = integer_attribute(step, "center_point_box", 0);
+    if (box_format != 0 && box_format != 1) {
+        stop_damaged(step, "has a center_point_box that is neither 0 nor 1");
+    }
     require_shape(step, boxes, SHAPE(NULL, NULL, number(step, 4)));
     require_rank(step, scores, 3, 3);
     require_same_size(step, axis_of(boxes, 0), axis_of(scores, 0));
@@ -43,10 +49,7 @@ static void require_leading_axes(struct step *step, const struct tensor *tensor,
 
 static void set_region_output(struct step *step, int64_t height, int64_t width) {
     const struct tensor *x = input(step, 0);
-    if (height < 1 || width < 1) {
-        stop_damaged(step, "pools to %lldx%lld, and both must be positive", (long long)height,
-                     (long long)width);
-    }
+
     set_output(
         step, 0, x->type,
         SHAPE(input(step, 1)->sizes[0], x->sizes[1], number(step, height), number(step, width)));
@@ -56,6 +59,13 @@ static void roi_align(struct step *step) {
     const struct tensor *x = input(step, 0);
     const struct tensor *rois = input(step, 1);
     const struct tensor *owners = input(step, 2);
+    const char *mode = text_attribute(step, "mode", "avg");
+    if (strcasecmp(mode, "avg") != 0 && strcasecmp(mode, "max") != 0) {
+        stop_damaged(step, "has a mode that is neither avg nor max");
+    }
+    if (integer_attribute(step, "sampling_ratio", 0) < 0) {
+        stop_damaged(step, "has a negative sampling_ratio");
+    }
     require_leading_axes(step, x, 4);
     require_shape(step, rois, SHAPE(NULL, number(step, 4)));
     require_rank(step, owners, 1, 1);
@@ -72,8 +82,11 @@ static void max_roi_pool(struct step *step) {
     const struct tensor *x = input(step, 0);
     const struct tensor *rois = input(step, 1);
     const struct integers pooled = integers_attribute(step, "pooled_shape");
-    if (pooled.count != 2) {
-        stop_damaged(step, "needs a height and a width in its attribute \"pooled_shape\"");
+    if (pooled.count != 2 || pooled.items[0] < 1 || pooled.items[1] < 1) {
+        stop_damaged(step, "needs a positive height and width in its attribute \"pooled_shape\"");
+    }
+    if (real_attribute(step, "spatial_scale", 1) <= 0) {
+        stop_damaged(step, "has a spatial_scale that is not positive");
     }
     require_leading_axes(step, x, 4);
     require_leading_axes(step, rois, 2);

@@ -117,8 +117,12 @@ static void require_kernel(struct step *step, const struct resizing *r, const st
         stop_damaged(step, "has \"%s\", which does not go with its mode",
                      excludes ? "exclude_outside" : "antialias");
     }
+    if (mode == NEAREST) {
+        choice_attribute(step, "nearest_mode", "round_prefer_floor round_prefer_ceil floor ceil");
+        return;
+    }
     const size_t rank = r->shape.rank;
-    if (mode == NEAREST || rank == 2 || (mode == LINEAR && rank == 3)) {
+    if (rank == 2 || (mode == LINEAR && rank == 3)) {
         return;
     }
     const char *name = mode == LINEAR ? "linear" : "cubic";

@@ -95,8 +95,8 @@ const struct expr *count_windows(const struct expr *size, int64_t least, const s
     return keeps_size(offset, stride) ? size : joined(count_floored(size, least, offset, stride));
 }
 
-static const struct expr *reaches(struct step *step, const struct expr *size,
-                                  const struct expr *threshold) {
+const struct expr *size_reaches(struct step *step, const struct expr *size,
+                                const struct expr *threshold) {
     const struct floored parts = split_floor(size);
     const struct expr *by_body = expr_less_equal(threshold, parts.body);
     const struct expr *by_floor =
@@ -115,15 +115,16 @@ const struct expr *count_windows_toward_zero(struct step *step, const struct exp
                                              int64_t least, const struct expr *offset,
                                              int64_t stride) {
     const struct expr *smallest = expr_add(expr_max(size, number(step, least)), offset);
+    const struct expr *room = expr_add(size, offset);
     if (stride == 1 || expr_bounds(smallest).low >= 0 ||
-        always(step, expr_at_least(expr_add(size, offset), 0))) {
+        always(step, expr_or(expr_at_least(room, 0), expr_is(room, -stride)))) {
         return count_windows(size, least, offset, stride);
     }
     /* Rounding down would give none where the window overhangs by less than a stride. */
     const struct expr *has_one =
         expr_bounds(smallest).low > -stride
             ? number(step, 1)
-            : reaches(step, size, expr_subtract(number(step, 1 - stride), offset));
+            : size_reaches(step, size, expr_subtract(number(step, 1 - stride), offset));
     struct floored count = count_floored(size, least, offset, stride);
     const bool is_covered = !count.floor || expr_bounds(count.floor).high <= 0;
     count.floor = is_covered ? has_one : expr_max(count.floor, has_one);

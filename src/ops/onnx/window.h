@@ -36,6 +36,10 @@ const struct window *read_windows(struct step *step, size_t count);
 /* From the kernel's first cell to its last, with the gaps of dilation. */
 const struct expr *window_span(const struct window *window, const struct expr *kernel);
 
+/* Whether size >= threshold, without a floor that has no say in it. */
+const struct expr *size_reaches(struct step *step, const struct expr *size,
+                                const struct expr *threshold);
+
 /* (size + offset) // stride + 1, right wherever `size` is at least `least`. A size that an earlier
  * pooling held above some floor keeps that floor outermost, so that it does not nest. */
 const struct expr *count_windows(const struct expr *size, int64_t least, const struct expr *offset,

@@ -135,7 +135,9 @@ def backbone(g):
     for _ in range(g.int(2, 6)):
         kernel = g.pick(1, 2, 2, 3, 3, 4)
         shared = {"strides": [g.pick(1, 2, 2, 3)], "pads": [g.pick(0, 0, kernel // 2)] * 2}
-        if g.chance(0.3):
+        if g.opset >= 13 and g.chance(0.2):
+            x = g.node("Resize", x, None, g.constant([1.0, 1.0, 2.0]))
+        elif g.chance(0.3):
             x = g.node("Conv", x, g.weight([1, 1, kernel]), **shared)
         else:
             x = g.node("MaxPool", x, kernel_shape=[kernel], ceil_mode=g.maybe(1, 0.2), **shared)
@@ -266,3 +268,13 @@ def affine_grid(g):
     sizes = g.shape(count + 2)
     theta = g.input(g.near([sizes[0], count, count + 1], 0.1))
     return g.node(g.op, theta, g.ints(sizes), align_corners=g.maybe(1))
+
+
+@generator("idiom:scaled_to_match", since=10)
+def scaled_to_match(g):
+    """Old exporters resize to a size by the quotient of two sizes, which is rounded."""
+    x = g.input([1, 1, g.pick(1, 3, 7) * g.dim() + 1])
+    wanted = g.pick(1, 2, 5) * g.dim() + g.pick(1, 11)
+    old, new = (g.cast(g.ints([1, 1, side]), "float32") for side in (x.dims[2], wanted))
+    roi = [g.constant([], "float32")] if g.opset >= 11 else []
+    return g.node("Add", g.node("Resize", x, *roi, g.node("Div", new, old)), g.input([wanted]))
