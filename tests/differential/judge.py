@@ -18,7 +18,7 @@ from sizes import spec_of
 from workers import OUT_OF_TIME, Runtime, Verifier
 
 MOST_ELEMENTS = 200_000
-WIDTHS = (30, 1000, 2**20)
+WIDTHS = (30, 30, 100, 100, 300, 1000, 1000, 5000, 2**20)
 FARTHEST = 30  # how far into a wide range the runtime is taken
 FUNCTIONS = {
     "__builtins__": {"min": min, "max": max, "abs": abs, "round": round},
