@@ -34,7 +34,10 @@ WITH_ISL := $(call has_header,isl/set.h)
 ifeq ($(WITH_ISL),yes)
 FEATURE_FLAGS += -DHAVE_ISL
 LIBS += -lisl
+STATIC_ONLY_LIBS := -lgmp
 STATIC_ISL := $(filter /%,$(foreach name,isl gmp,$(shell $(CC) -print-file-name=lib$(name).a)))
+else
+LEFT_OUT += src/symbolic/decide/presburger.c
 endif
 TOOL_LIBS = $(if $(word 2,$(STATIC_ISL)),$(filter-out -lisl,$(LIBS)) $(STATIC_ISL),$(LIBS))
 
@@ -53,6 +56,7 @@ SHARED_LIBRARY := $(BUILD)/libdynshape.so.$(VERSION)
 
 all: $(TOOL) $(STATIC_LIBRARY) $(BUILD)/libdynshape.so
 	$(if $(MISSING),@echo "Note: this build cannot import $(strip $(MISSING)).")
+	$(if $(filter yes,$(WITH_ISL)),,@echo "Note: this build cannot verify models (libisl-dev).")
 
 # Rewritten only when the flags change, which then rebuilds everything.
 FLAGS_TEXT = '$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LIBS))'

@@ -35,7 +35,7 @@ $(BUILD)/dynshape.pc: always
 	@printf '%s\n' "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" '' 'Name: dynshape' \
 		'Description: Dump, load and validate the dynamic-shape spec of an exported model' \
 		'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -ldynshape' \
-		'Libs.private: $(strip $(LIBS))' >$@
+		'Libs.private: $(strip $(LIBS) $(STATIC_ONLY_LIBS))' >$@
 
 install: all $(BUILD)/dynshape.pc
 	$(call for_each_installed,put)

@@ -31,7 +31,7 @@ typedef struct dynshape_rule {
 /* Lent until its list is cleared or freed. */
 typedef struct dynshape_finding {
     const dynshape_rule *rule;
-    const char *message;
+    const char *message; /* one line, to which dynshape_verify may add more */
     const char *help;    /* a way out, or NULL */
     const char *file;    /* the name that the document was loaded under, or "" */
     const char *pointer; /* RFC 6901; one of over 2 KiB is cut back to an ancestor */

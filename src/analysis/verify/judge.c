@@ -31,13 +31,14 @@ static bool are_alike(const struct fault *fault, enum fault_kind kind,
         a->step->op != b->step->op) {
         return false;
     }
-    if (a->step->node == b->step->node) {
-        return true;
-    }
+    
     const uint64_t a_symbols = a->condition ? a->condition->symbol_mask : 0;
     const uint64_t b_symbols = b->condition ? b->condition->symbol_mask : 0;
     const bool has_same_cause = a_symbols == b_symbols || (a_symbols & b_symbols) ||
                                 (!is_chosen(a->condition) && !is_chosen(b->condition));
+    if (a->step->node == b->step->node) {
+        return has_same_cause || !a_symbols || !b_symbols;
+    }
     return a->wording.format == b->wording.format && has_same_cause &&
            (a->step->op || strcmp(a->step->node->op, b->step->node->op) == 0);
 }
@@ -45,6 +46,7 @@ static bool are_alike(const struct fault *fault, enum fault_kind kind,
 static void add_fault(struct judge *judge, struct fault fault) {
     struct judgement *result = &judge->result;
     fault.latest = fault.requirement->step;
+    fault.works = expr_implies(fault.requirement->path, fault.requirement->condition);
     judge->has_failed |= fault.kind == FAULT_FAILS;
     for (size_t i = 0; i < result->count; i++) {
         struct fault *earlier = &result->faults[i];
@@ -52,6 +54,7 @@ static void add_fault(struct judge *judge, struct fault fault) {
             earlier->repeats += earlier->latest->node != fault.latest->node &&
                                 earlier->requirement->step->node != fault.latest->node;
             earlier->latest = fault.latest;
+            earlier->works = expr_and(earlier->works, fault.works);
             return;
         }
     }
@@ -213,7 +216,7 @@ static void judge_together(struct judge *judge) {
     }
     if (blamed && kept < judge->result.count) {
         judge->result.faults[kept] =
-            (struct fault){FAULT_FAILS, blamed, point, judge->run->facts, 0, blamed->step};
+            (struct fault){FAULT_FAILS, blamed, point, judge->run->facts, NULL, 0, blamed->step};
         judge->result.count = kept + 1;
     }
 }

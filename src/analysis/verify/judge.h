@@ -8,7 +8,11 @@ enum fault_kind {
     FAULT_FAILS,    /* the model fails at `point`, whatever else is so */
     FAULT_MAY_FAIL, /* the requirement is false at `point`, but that hangs on more than the dims */
     FAULT_UNPROVED, /* neither a proof nor a point was found */
-    FAULT_ADVISORY  /* an advisory requirement is false at `point` */
+    FAULT_ADVISORY, /* an advisory requirement is false at `point` */
+
+    /* Failures that a later check did not uphold. */
+    FAULT_TOO_LARGE,  /* a tensor would pass 2^63 elements at `point` */
+    FAULT_UNCONFIRMED /* the spec refuses `point`, or the requirement is not false there */
 };
 
 struct fault {
@@ -16,6 +20,7 @@ struct fault {
     const struct requirement *requirement;
     struct bindings point;     /* a symbol that it leaves out takes the value nearest to 0 */
     const struct expr *given;  /* the facts, and that no earlier fault occurs; true at `point` */
+    const struct expr *works;  /* where neither it nor a repeat occurs */
     size_t repeats;            /* later layers with the same kind of fault on the same dims */
     const struct step *latest; /* the last of them, or the fault's own */
 };

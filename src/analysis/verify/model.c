@@ -5,6 +5,19 @@
 #include <errno.h>
 #include <stdlib.h>
 
+static dynshape_status open_layers(const char *path, struct reporter *reporter,
+                                   struct model *model) {
+#ifdef HAVE_ISL
+    return open_model(path, READ_LAYERS, reporter, model, NULL);
+#else
+    (void)path;
+    model_start(model, MODEL_CONFIG);
+    report(reporter, RULE_BAD_MODEL, at_origin(0), "this build of dynshape cannot verify models");
+    report_help(reporter, "install libisl-dev, and build it again");
+    return DYNSHAPE_UNSUPPORTED;
+#endif
+}
+
 dynshape_status dynshape_model_open(const char *path, const char *name, dynshape_findings *findings,
                                     dynshape_model **model) {
     if (model) {
@@ -19,7 +32,7 @@ dynshape_status dynshape_model_open(const char *path, const char *name, dynshape
     }
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){.name = name ? name : path});
-    dynshape_status status = open_model(path, READ_LAYERS, &reporter, &opened->model, NULL);
+    dynshape_status status = open_layers(path, &reporter, &opened->model);
     const int cause = errno;
     if (status == DYNSHAPE_OK && !opened->model.graph) {
         report(&reporter, RULE_BAD_MODEL, at_origin(0), "this is text, not an .onnx or a .pt2");

@@ -28,8 +28,16 @@ void write_counterexample(struct buffer *out, struct verification *verification,
                           struct bindings point);
 bool report_size_mismatch(struct verification *verification, const struct fault *fault);
 
+/* confirm.c: gives each failure a whole point and its first layer, or else another kind. */
+void confirm_failures(struct verification *verification);
+
 /* explain.c */
-void report_fault(struct verification *verification, const struct fault *fault);
-void write_json_shape(struct buffer *out, const struct tensor *tensor);
+void report_judgement(struct verification *verification);
+
+/* summary.c */
+void write_proof_summary(struct buffer *out, const struct verification *verification,
+                         dynshape_proof_verdict verdict);
+void write_json_shape(struct buffer *out, const struct verification *verification,
+                      const struct tensor *tensor);
 
 #endif

@@ -19,35 +19,69 @@ static const char *keep(struct proof *proof, struct buffer *text) {
     return kept;
 }
 
-static void conclude(struct proof *proof, struct verification *verification) {
+static void take_verdict(struct proof *proof, struct verification *verification) {
     const struct judgement *judgement = &verification->judgement;
-    const struct graph *graph = verification->run.model->graph;
-    struct buffer text = {0};
     proof->view.verdict = judgement->left_out ? DYNSHAPE_PROOF_UNDECIDED : DYNSHAPE_PROOF_HOLDS;
     for (size_t i = 0; i < judgement->count; i++) {
         const struct fault *fault = &judgement->faults[i];
-        if (!report_size_mismatch(verification, fault)) {
-            report_fault(verification, fault);
-        }
-        if (fault->kind == FAULT_ADVISORY || proof->view.verdict == DYNSHAPE_PROOF_FAILS) {
-            continue;
-        }
-        proof->view.verdict =
-            fault->kind == FAULT_FAILS ? DYNSHAPE_PROOF_FAILS : DYNSHAPE_PROOF_UNDECIDED;
         if (fault->kind == FAULT_FAILS) {
             const struct step *step = fault->requirement->step;
+            struct buffer text = {0};
             write_counterexample(&text, verification, fault->point);
+            proof->view.verdict = DYNSHAPE_PROOF_FAILS;
             proof->view.counterexample = keep(proof, &text);
             proof->view.node_name = step ? arena_string(&proof->arena, step->node->name) : NULL;
             proof->view.node_op = step ? arena_string(&proof->arena, step->node->op) : NULL;
+            return;
+        }
+        if (fault->kind != FAULT_ADVISORY) {
+            proof->view.verdict = DYNSHAPE_PROOF_UNDECIDED;
         }
     }
+}
+
+/* Unless the model `has_run`, nothing is known of their shapes. */
+static void take_outputs(struct proof *proof, struct verification *verification, bool has_run) {
+    const struct model *model = verification->run.model;
+    const struct graph *graph = model->graph;
     proof->outputs = ARENA_ARRAY(&proof->arena, dynshape_model_output, graph->output_count);
     for (size_t i = 0; proof->outputs && i < graph->output_count; i++) {
-        write_json_shape(&text, tensor_of(&verification->run, graph->outputs[i]));
-        proof->outputs[proof->output_count++] = (dynshape_model_output){
-            arena_string(&proof->arena, graph->outputs[i]->name), keep(proof, &text)};
+        const struct value *value = graph->outputs[i];
+        const char *name = model->output_names ? model->output_names[i] : value->name;
+        struct buffer text = {0};
+        write_json_shape(&text, verification,
+                         has_run ? tensor_of(&verification->run, value) : NULL);
+        proof->outputs[proof->output_count++] =
+            (dynshape_model_output){arena_string(&proof->arena, name), keep(proof, &text)};
     }
+}
+
+/* Returns whether there is a verdict. */
+static bool prove(struct proof *proof, struct verification *verification) {
+    struct run *run = &verification->run;
+    struct buffer text = {0};
+    const enum pairing_outcome pairing = bind_inputs(verification);
+    if (pairing == PAIRING_FOUND) {
+        run_model(run);
+        if (run->reporter->errors || run->arena.failed) {
+            return false;
+        }
+        verification->judgement = judge_run(run);
+        confirm_failures(verification);
+        take_verdict(proof, verification);
+        report_judgement(verification);
+    } else if (pairing == PAIRING_MISMATCH) {
+        write_counterexample(&text, verification, (struct bindings){0});
+        proof->view.verdict = DYNSHAPE_PROOF_FAILS;
+        proof->view.counterexample = keep(proof, &text);
+    }
+    if (pairing == PAIRING_UNCLEAR || run->arena.failed) {
+        return false;
+    }
+    take_outputs(proof, verification, pairing == PAIRING_FOUND);
+    write_proof_summary(&text, verification, proof->view.verdict);
+    proof->view.summary = keep(proof, &text);
+    return true;
 }
 
 dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
@@ -70,27 +104,13 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
     struct verification verification = {.spec = spec, .options = options};
     reporter_start(&on_model, findings, (struct source){.name = model->name});
     reporter_start(&verification.reporter, findings, spec->source);
-    const enum pairing_outcome pairing = run_start(&verification.run, &model->model, &on_model)
-                                             ? bind_inputs(&verification)
-                                             : PAIRING_UNCLEAR;
-    if (pairing == PAIRING_FOUND) {
-        run_model(&verification.run);
-        if (!on_model.errors) {
-            verification.judgement = judge_run(&verification.run);
-            conclude(made, &verification);
-        }
-    } else if (pairing == PAIRING_MISMATCH) {
-        struct buffer text = {0};
-        conclude(made, &verification);
-        write_counterexample(&text, &verification, (struct bindings){0});
-        made->view.verdict = DYNSHAPE_PROOF_FAILS;
-        made->view.counterexample = keep(made, &text);
-    }
+    const bool has_verdict =
+        run_start(&verification.run, &model->model, &on_model) && prove(made, &verification);
     on_model.out_of_memory |= verification.run.arena.failed || made->arena.failed;
     run_free(&verification.run);
     const dynshape_status of_model = reporter_finish(&on_model);
     const dynshape_status status = worse_status(of_model, source_finish(&verification.reporter));
-    if (of_model == DYNSHAPE_OK && status <= DYNSHAPE_INVALID && pairing != PAIRING_UNCLEAR) {
+    if (has_verdict && status <= DYNSHAPE_INVALID) {
         *proof = &made->view;
     } else {
         dynshape_proof_free(&made->view);

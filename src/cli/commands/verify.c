@@ -1,77 +1,125 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
-#include "json/write.h"
+#include "cli/reports/proof.h"
 
 #include <errno.h>
 
-static const char *const formats[] = {"full", "json", NULL};
+static const char *const formats[] = {"full", "concise", "json", "sarif", "github", "junit", NULL};
 static const struct option format_option = {
     .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the report"};
+static const struct option names_option = {
+    .name = "names",
+    .value_name = "NAMES",
+    .repeats = true,
+    .help = "the model's name for each of the spec's tensors, comma-separated"};
 
-static const char *const verdict_names[] = {[DYNSHAPE_PROOF_UNDECIDED] = "undecided",
-                                            [DYNSHAPE_PROOF_HOLDS] = "holds",
-                                            [DYNSHAPE_PROOF_FAILS] = "fails"};
+struct subject {
+    dynshape_verify_options options;
+    dynshape_model *model;
+    dynshape_spec *spec;
+    dynshape_proof *proof;
+    const char *name;    /* of the file that the report is on */
+    const char *trouble; /* why that file could not be used, or NULL */
+};
 
-static void write_json(struct job *job, const dynshape_proof *proof) {
-    struct buffer *out = &job->result.text;
-    buffer_format(out, "{\"verdict\": \"%s\", \"counterexample\": %s, \"node\": ",
-                  verdict_names[proof->verdict],
-                  proof->counterexample ? proof->counterexample : "null");
-    if (proof->node_name) {
-        buffer_string(out, "{\"name\": ");
-        json_write_string(out, proof->node_name);
-        buffer_string(out, ", \"op\": ");
-        json_write_string(out, proof->node_op);
+static dynshape_status open_operand(const char *path, dynshape_findings *findings,
+                                    dynshape_model **model) {
+    return dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path, document_name(path),
+                               findings, model);
+}
+
+static bool is_model(const char *path) {
+    dynshape_model *model = NULL;
+    const bool opens = open_operand(path, NULL, &model) == DYNSHAPE_OK;
+    dynshape_model_free(model);
+    return opens;
+}
+
+static void give_up(struct job *job, struct subject *subject, const char *trouble) {
+    dynshape_findings_clear(job->findings);
+    subject->trouble = trouble;
+}
+
+/* Leaves the findings for the report, and says at once what keeps it from a verdict. */
+static dynshape_status prove(struct job *job, struct subject *subject) {
+    const char *model_path = job->arguments.operands[0];
+    const char *spec_path = job->arguments.operand_count > 1 ? job->arguments.operands[1] : NULL;
+    subject->name = document_name(model_path);
+    dynshape_status status = open_operand(model_path, job->findings, &subject->model);
+    if (status == DYNSHAPE_IO_ERROR) {
+        cannot_read(model_path, errno);
+        give_up(job, subject, "it cannot be read");
+    } else if (status == DYNSHAPE_INVALID && spec_path && is_model(spec_path)) {
+        usage_error(&verify_command, NULL, "the operands are swapped: the model, %s, comes first",
+                    document_name(spec_path));
+        give_up(job, subject, "it is not a model");
+    } else if (status == DYNSHAPE_OK && spec_path) {
+        /* Loading the spec prints and clears the list, and a model's warnings belong in the report.
+         */
+        dynshape_findings *of_model = job->findings;
+        status = job_new_findings(job, &job->findings);
+        subject->spec = status == DYNSHAPE_OK ? job_load_spec(job, spec_path) : NULL;
+        subject->name = document_name(spec_path);
+        subject->trouble = subject->spec ? NULL : "it cannot be used as a spec";
+        dynshape_findings_free(job->findings);
+        job->findings = of_model;
+    } else if (status == DYNSHAPE_OK) {
+        usage_error(&verify_command, NULL, "verify needs a SPEC");
+        give_up(job, subject, "it has no spec");
     }
-    buffer_format(out, "%s, \"outputs\": {", proof->node_name ? "}" : "null");
-    const dynshape_model_output *output = NULL;
-    for (size_t i = 0; (output = dynshape_proof_output(proof, i)); i++) {
-        buffer_string(out, i ? ", " : "");
-        json_write_string(out, output->name);
-        buffer_format(out, ": %s", output->shape);
+    if (subject->spec) {
+        status = dynshape_verify(subject->model, subject->spec, &subject->options, job->findings,
+                                 &subject->proof);
     }
-    buffer_string(out, "}, \"findings\": [");
-    for (size_t i = 0; i < dynshape_findings_count(job->findings); i++) {
-        const dynshape_finding *finding = dynshape_findings_get(job->findings, i);
-        buffer_string(out, i ? ", " : "");
-        write_json_finding(out, &(struct shown_finding){finding, finding->line, NULL, i});
+    if (status == DYNSHAPE_NO_MEMORY) {
+        out_of_memory();
+        give_up(job, subject, dynshape_status_message(status));
     }
-    buffer_string(out, "]}\n");
+    return status;
 }
 
 static enum exit_code run(struct job *job) {
-    const char *path = job->arguments.operands[0];
-    const char *format = option_value(&job->arguments, &format_option);
-    dynshape_spec *spec = job_load_spec(job, job->arguments.operands[1]);
-    dynshape_model *model = NULL;
-    dynshape_proof *proof = NULL;
-    if (!spec) {
+    struct subject subject = {.options.size = sizeof subject.options};
+    const char **names = option_items(&job->arguments, &names_option, &job->arena);
+    if (!names) {
         return EXIT_TROUBLE;
     }
-    dynshape_status status = dynshape_model_open(path, NULL, job->findings, &model);
-    enum exit_code code = status == DYNSHAPE_IO_ERROR ? cannot_read(path, errno) : EXIT_FINE;
-    status = model ? dynshape_verify(model, spec, NULL, job->findings, &proof) : status;
-    job_print_to_result(job, &full_format);
-    if (proof && format && equals(format, "json")) {
-        write_json(job, proof);
-        code = status == DYNSHAPE_OK ? EXIT_FINE : EXIT_FAULTS;
-    } else if (code == EXIT_FINE) {
-        code = job_report(job, status);
-        buffer_format(&job->result.text, "%s\n", proof ? verdict_names[proof->verdict] : "");
+    if (!*names && job_has(job, &names_option)) {
+        return usage_error(&verify_command, NULL,
+                           "--names takes a name for each tensor, as in a,b");
     }
-    dynshape_proof_free(proof);
-    dynshape_model_free(model);
-    dynshape_spec_free(spec);
-    return code;
+    subject.options.names = *names ? names : NULL;
+    subject.options.name_count = count_items(names);
+
+    const dynshape_status status = prove(job, &subject);
+    const struct format *format = format_named(option_value(&job->arguments, &format_option));
+    const bool is_undecided = subject.proof && subject.proof->verdict == DYNSHAPE_PROOF_UNDECIDED;
+    /* The errors of a spec that did not load were printed, and counted, apart from the report. */
+    job->printer.errors = 0;
+    job->printer.warnings = 0;
+    job->printer.had_trouble = subject.trouble || status > DYNSHAPE_INVALID;
+    job_print_to_result(job, format);
+    job->has_result = !subject.trouble || (format != &full_format && format != &concise_format);
+    print_proof(&job->printer,
+                &(struct proof_report){subject.proof, job->findings, subject.name, subject.trouble,
+                                       job->documents, job->document_count});
+    dynshape_proof_free(subject.proof);
+    dynshape_spec_free(subject.spec);
+    dynshape_model_free(subject.model);
+    if (job->printer.had_trouble) {
+        return EXIT_TROUBLE;
+    }
+    return status != DYNSHAPE_OK || (is_undecided && job->printer.is_strict) ? EXIT_FAULTS
+                                                                             : EXIT_FINE;
 }
 
 const struct command verify_command = {
     .name = "verify",
-    .operands = "MODEL SPEC",
-    .least_operands = 2,
+    .operands = "MODEL [SPEC]",
+    .least_operands = 1,
     .most_operands = 2,
     .summary = "Prove that a model runs at every shape of its spec.",
-    .example = "verify examples/positions.onnx examples/positions.json",
-    .options =
-        (const struct option *const[]){&format_option, FINDINGS_OPTIONS, &output_option, NULL},
+    .example = "verify examples/unet.onnx examples/unet.json",
+    .options = (const struct option *const[]){&format_option, &names_option, FINDINGS_OPTIONS,
+                                              &output_option, NULL},
     .run = run};

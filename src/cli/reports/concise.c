@@ -9,7 +9,8 @@ static void write_finding(struct printer *printer, const struct shown_finding *s
     set_style(printer, style_of(finding->rule));
     buffer_format(out, "%s[%s]", severity_name(finding->rule), finding->rule->name);
     set_style(printer, STYLE_PLAIN);
-    buffer_format(out, ": %s", finding->message);
+    buffer_string(out, ": ");
+    write_lines(out, finding->message, "; ");
     if (finding->help) {
         buffer_format(out, " (%s)", finding->help);
     }

@@ -4,6 +4,7 @@
 #include "cli/reports/width.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* A line that is longer than the window is shown only around the token. */
 enum { WINDOW_CHARACTERS = 110, CONTEXT_CHARACTERS = 40 };
@@ -83,8 +84,11 @@ static void write_finding(struct printer *printer, const struct shown_finding *s
     set_style(printer, style_of(finding->rule));
     buffer_format(out, "%s[%s]", severity_name(finding->rule), finding->rule->name);
     set_style(printer, STYLE_BOLD);
-    buffer_format(out, ": %s", finding->message);
+    const size_t headline = strcspn(finding->message, "\n");
+    buffer_string(out, ": ");
+    buffer_append(out, finding->message, headline);
     set_style(printer, STYLE_PLAIN);
+    write_lines(out, finding->message + headline, "\n  ");
     buffer_char(out, '\n');
 
     write_margin(printer, width, "", "--> ");

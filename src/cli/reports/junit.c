@@ -10,6 +10,11 @@ static void write_xml(struct buffer *out, const char *text) {
     write_escaped(out, text, "<>&\"", write_reference);
 }
 
+/* A message's own line ends are kept. */
+static void write_message(struct buffer *out, const char *message) {
+    write_escaped(out, message, "<>&\"\n", write_reference);
+}
+
 static void write_attribute(struct buffer *out, const char *name, const char *value) {
     buffer_format(out, " %s=\"", name);
     write_xml(out, value);
@@ -55,12 +60,13 @@ static void begin_file(struct printer *printer, const char *name,
     }
 }
 
-/* GitLab shows only one of the cases that share a class and a name. Findings come in file order,
- * so those at one place follow each other. */
+/* GitLab shows only one of the cases that share a class and a name. In file order, findings at one
+ * place follow each other; in any other order, each is numbered. */
 static void write_case_name(struct printer *printer, const struct shown_finding *shown) {
     struct buffer *out = &printer->output->text;
     const dynshape_finding *finding = shown->finding;
-    if (printer->place.line != shown->line || printer->place.column != finding->column) {
+    if (!printer->is_unordered &&
+        (printer->place.line != shown->line || printer->place.column != finding->column)) {
         printer->place.line = shown->line;
         printer->place.column = finding->column;
         printer->place.count = 0;
@@ -79,13 +85,18 @@ static void write_finding(struct printer *printer, const struct shown_finding *s
     const char *element = fails(printer, finding) ? "failure" : "system-out";
     begin_case(out, finding->file);
     write_case_name(printer, shown);
-    buffer_format(out, " line=\"%zu\">\n      <%s", shown->line, element);
+    if (shown->line) {
+        buffer_format(out, " line=\"%zu\"", shown->line);
+    }
+    buffer_format(out, ">\n      <%s", element);
     if (fails(printer, finding)) {
         write_attribute(out, "type", finding->rule->name);
-        write_attribute(out, "message", finding->message);
+        buffer_string(out, " message=\"");
+        write_message(out, finding->message);
+        buffer_char(out, '"');
     }
     buffer_format(out, ">%s: ", severity_name(finding->rule));
-    write_xml(out, finding->message);
+    write_message(out, finding->message);
     if (finding->help) {
         buffer_string(out, "&#10;help: ");
         write_xml(out, finding->help);

@@ -50,6 +50,14 @@ void write_location(struct buffer *out, const struct shown_finding *shown) {
     }
 }
 
+void write_lines(struct buffer *out, const char *text, const char *line_break) {
+    for (const char *end = NULL; (end = strchr(text, '\n')); text = end + 1) {
+        buffer_append(out, text, (size_t)(end - text));
+        buffer_string(out, line_break);
+    }
+    buffer_string(out, text);
+}
+
 void write_summary(struct printer *printer) {
     struct buffer *out = &printer->output->text;
     if (!printer->files) {

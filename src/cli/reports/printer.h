@@ -12,6 +12,7 @@ struct printer {
     struct output *output;
     bool has_color;
     bool is_strict;
+    bool is_unordered; /* a file's findings do not come in the order of their places */
 
     size_t files;
     size_t unreadable_files;
@@ -64,6 +65,7 @@ void set_style(struct printer *printer, enum style style);
 enum style style_of(const dynshape_rule *rule);
 const char *severity_name(const dynshape_rule *rule);
 void write_location(struct buffer *out, const struct shown_finding *shown); /* file:line:column */
+void write_lines(struct buffer *out, const char *text, const char *line_break);
 void write_summary(struct printer *printer);
 void write_json_finding(struct buffer *out, const struct shown_finding *shown);
 

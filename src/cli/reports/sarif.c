@@ -83,10 +83,13 @@ static void write_finding(struct printer *printer, const struct shown_finding *s
     write_message(out, finding->message, finding->help);
     buffer_string(out, ", \"locations\": [{\"physicalLocation\": {");
     write_artifact(out, finding->file);
-    buffer_format(out,
-                  ", \"region\": {\"startLine\": %zu, \"startColumn\": %zu, "
-                  "\"endLine\": %zu, \"endColumn\": %zu}}}]}",
-                  shown->line, finding->column, shown->line, finding->end_column);
+    if (shown->line) {
+        buffer_format(out,
+                      ", \"region\": {\"startLine\": %zu, \"startColumn\": %zu, "
+                      "\"endLine\": %zu, \"endColumn\": %zu}",
+                      shown->line, finding->column, shown->line, finding->end_column);
+    }
+    buffer_string(out, "}}]}");
 }
 
 static void write_unreadable(struct printer *printer, const char *name, const char *cause) {

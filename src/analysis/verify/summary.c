@@ -1,0 +1,109 @@
+/* What a verification comes to: its sentences, and the shapes of the outputs. */
+#include "analysis/verify/verification.h"
+#include "base/text.h"
+#include "symbolic/print.h"
+
+#include <inttypes.h>
+
+enum { MOST_LISTED_DIMS = 8 };
+
+static void write_ranges(struct buffer *out, const struct verification *verification) {
+    const dynshape_spec *spec = verification->spec;
+    size_t unbounded = 0;
+    for (size_t i = 0; i < spec->dim_count; i++) {
+        const struct interval range = expr_bounds(verification->dims[i]);
+        unbounded += !spec->dims[i].has_max;
+        if (i < MOST_LISTED_DIMS) {
+            buffer_format(out, "%s%s = %" PRId64 "..%" PRId64, i ? ", " : ": ",
+                          escaped(spec->dims[i].name).text, range.low, range.high);
+        }
+    }
+    if (spec->dim_count > MOST_LISTED_DIMS) {
+        buffer_format(out, " and %zu more", spec->dim_count - MOST_LISTED_DIMS);
+    }
+    buffer_char(out, '.');
+    if (unbounded) {
+        buffer_format(out, " %zu dim%s no max, and %s proved to %d past %s min.", unbounded,
+                      unbounded == 1 ? " has" : "s have", unbounded == 1 ? "was" : "were",
+                      UNBOUNDED_REACH, unbounded == 1 ? "its" : "their");
+    }
+}
+
+static bool has_open_hint(const struct given_inputs *given) {
+    for (size_t i = 0; i < given->axis_count; i++) {
+        const struct given_axis *axis = &given->axes[i];
+        if ((axis->size->roles & ROLE_HINT) && !(axis->stated && axis->stated->has_max)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void write_proof_summary(struct buffer *out, const struct verification *verification,
+                         dynshape_proof_verdict verdict) {
+    const struct judgement *judgement = &verification->judgement;
+    const size_t trusted = verification->run.trusted_steps;
+    size_t assumed = 0;
+    bool is_refused = !judgement->count;
+    for (size_t i = 0; i < judgement->count; i++) {
+        const struct fault *fault = &judgement->faults[i];
+        assumed += fault->requirement->rule == RULE_ASSUMED_CONDITION;
+        is_refused |=
+            fault->kind == FAULT_FAILS && fault->requirement->rule != RULE_OUTPUT_MISMATCH;
+    }
+    if (verdict == DYNSHAPE_PROOF_FAILS) {
+        buffer_string(out, is_refused ? "The spec allows inputs that the model refuses."
+                                      : "The model returns a shape that the spec does not allow.");
+        return;
+    }
+    if (verdict == DYNSHAPE_PROOF_UNDECIDED) {
+        buffer_string(out, "No input was found that breaks the model, but it is not proved to run "
+                           "at every shape of the spec.");
+        return;
+    }
+    buffer_string(out, "The model runs at every shape of the spec");
+    write_ranges(out, verification);
+    if (has_open_hint(&verification->given)) {
+        buffer_format(out, " A hint with no max was proved to %d past its min.", UNBOUNDED_REACH);
+    }
+    if (trusted) {
+        buffer_format(out, " %zu operator%s taken on PyTorch's word, with the stored shapes.",
+                      trusted, trusted == 1 ? " was" : "s were");
+    }
+    buffer_string(out, assumed ? " What it asserts of tensor values was taken to be true." : "");
+}
+
+static bool is_over_dims(const struct verification *verification, const struct expr *size) {
+    struct arena scratch = {0};
+    struct program program;
+    bool is_over = expr_is_printable(size) && program_of(&program, size, &scratch);
+    for (size_t i = 0; is_over && i < program.symbol_count; i++) {
+        const struct expr *symbol = program.instructions[program.symbols[i]].expr;
+        size_t dim = 0;
+        is_over = dynshape_dim_find(verification->spec, symbol->name, &dim) &&
+                  verification->dims[dim] == symbol;
+    }
+    arena_free(&scratch);
+    return is_over;
+}
+
+void write_json_shape(struct buffer *out, const struct verification *verification,
+                      const struct tensor *tensor) {
+    if (!tensor || tensor->kind != TENSOR_SHAPED || tensor->is_guessed) {
+        buffer_string(out, "null");
+        return;
+    }
+    buffer_char(out, '[');
+    for (size_t i = 0; i < tensor->rank; i++) {
+        const char *mark = tensor->sizes[i]->kind == EXPR_INTEGER ? "" : "\"";
+        buffer_string(out, i ? ", " : "");
+        if (is_over_dims(verification, tensor->sizes[i])) {
+            buffer_string(out, mark);
+            expr_write(out, tensor->sizes[i]);
+            buffer_string(out, mark);
+        } else {
+            buffer_string(out, "null");
+        }
+    }
+    buffer_char(out, ']');
+}
