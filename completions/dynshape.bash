@@ -84,12 +84,13 @@ _dynshape() {
         'emit --color '*) words='auto always never' ;;
         'emit -o '* | 'emit --output '*) return ;;
         'emit '*' -'*) words='--to --opt --inputs --names --strict --select --ignore --color -o --output -h --help' ;;
-        'verify --format '*) words='full json' ;;
+        'verify --format '*) words='full concise json sarif github junit' ;;
+        'verify --names '*) return ;;
         'verify --select '*) words=$warnings ;;
         'verify --ignore '*) words=$warnings ;;
         'verify --color '*) words='auto always never' ;;
         'verify -o '* | 'verify --output '*) return ;;
-        'verify '*' -'*) words='--format --strict --select --ignore --color -o --output -h --help' ;;
+        'verify '*' -'*) words='--format --names --strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi

@@ -3,6 +3,11 @@
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+# The tests of proofs need isl, and most of them read .onnx or .pt2.
+PROOF_TESTS := test_solver test_ops% test_verify%
+UNRUN_TESTS := $(if $(if $(filter yes,$(WITH_ISL)),$(MISSING),isl),\
+	$(filter $(addprefix $(BUILD)/tests/,$(PROOF_TESTS)),$(UNIT_TESTS)))
+UNIT_TESTS := $(filter-out $(UNRUN_TESTS),$(UNIT_TESTS))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 CMOCKA_LIBS := $(shell $(PKG_CONFIG) --libs cmocka 2>/dev/null || echo -lcmocka)
 TEST_ENVIRONMENT = DYNSHAPE_BUILD="$(abspath $(BUILD))"
@@ -16,13 +21,13 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(SUPPORT_OBJECTS) $(LIBRARY_OBJEC
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(TEST_LDFLAGS) $(LIBS) $(CMOCKA_LIBS) -o $@
 
-# This test gets an arena that calls malloc every time.
+# These tests get an arena that calls malloc every time.
 UNPOOLED_ARENA := $(BUILD)/obj/tests/unpooled_arena.o
 $(UNPOOLED_ARENA): src/base/arena.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@$(COMPILE) -DLARGEST_BLOCK_BYTES=1 -MMD -MP -c $< -o $@
 
-$(BUILD)/tests/test_out_of_memory: $(BUILD)/obj/tests/unit/test_out_of_memory.o $(SUPPORT_OBJECTS) \
+$(filter %out_of_memory,$(UNIT_TESTS)): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(SUPPORT_OBJECTS) \
 		$(UNPOOLED_ARENA) $(filter-out %/base/arena.o,$(LIBRARY_OBJECTS))
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(TEST_LDFLAGS) $(LIBS) $(CMOCKA_LIBS) -o $@
@@ -32,6 +37,7 @@ $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBRARY)
 	@$(LINK) $^ $(LIBS) -o $@
 
 test: all $(UNIT_TESTS) $(EXAMPLES)
+	$(if $(strip $(UNRUN_TESTS)),@echo "Not run for lack of a library: $(notdir $(UNRUN_TESTS))")
 	@failed=; for test in $(UNIT_TESTS); do \
 		$(TEST_ENVIRONMENT) $$test 2>&1 || failed="$$failed $$test"; \
 	done; \
@@ -41,9 +47,14 @@ test-sanitizers:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZER_FLAGS)' test
 
 test-minimal:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal WITH_LIBZIP=no WITH_NANOPB=no test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal WITH_LIBZIP=no WITH_NANOPB=no \
+		WITH_ISL=no test
 	printf 'PK\3\4' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libzip-dev
 	printf '\10\10' | $(BUILD)/minimal/dynshape import - 2>&1 | grep libnanopb-dev
+	{ $(BUILD)/minimal/dynshape verify examples/unet.onnx examples/unet.json; echo "exit $$?"; } | \
+		tr -d '\n' | grep 'libisl-dev.*exit 2'
+	$(BUILD)/minimal/examples/verify_model examples/unet.onnx examples/unet.json 2>&1 | \
+		grep 'cannot verify'
 
 # Older ThreadSanitizers cannot map their memory under the address randomisation of newer kernels.
 test-threads:

@@ -1,8 +1,8 @@
-/* Fails each allocation of each public call in turn. The call must give DYNSHAPE_NO_MEMORY and no
- * result, or just what it gives when nothing fails, and must leak nothing.
+/* Fails each allocation of each public call in turn.
  *
  * This test is linked with an arena that calls malloc for every allocation. */
 #include "support/allocations.h"
+#include "support/failing_calls.h"
 #include "support/random_spec.h"
 #include "support/specs.h"
 #include "support/tiny_models.h"
@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { RECORD_BYTES = 1 << 16, MOST_DIMS = 32, MOST_SLOTS = 64, SAMPLES = 12, RANDOM_SPECS = 8 };
+enum { MOST_DIMS = 32, MOST_SLOTS = 64, SAMPLES = 12, RANDOM_SPECS = 8 };
 
 #ifdef HAVE_LIBZIP
 #define READS_PT2 true
@@ -26,101 +26,8 @@ enum { RECORD_BYTES = 1 << 16, MOST_DIMS = 32, MOST_SLOTS = 64, SAMPLES = 12, RA
 #define READS_ONNX false
 #endif
 
-/* The arguments of a call. Each call uses those that it needs. */
-struct subject {
-    const char *label;
-    const char *text; /* a document, a log, an expression or a path */
-    size_t length;    /* of `text`, if it holds NUL */
-    const dynshape_spec *spec;
-    const dynshape_spec *other;
-    const dynshape_inputs *example;
-    unsigned flags; /* or the target of emit */
-};
-
-struct results {
-    dynshape_findings *findings;
-    dynshape_spec *spec;
-    char *text;
-    FILE *record; /* takes every other result, without an allocation that could be failed */
-};
-
-typedef dynshape_status public_call(const struct subject *subject, struct results *results);
-
-static size_t failure_points;
-
 static size_t length_of(const struct subject *subject) {
     return subject->length ? subject->length : strlen(subject->text);
-}
-
-static void record_text(FILE *record, const char *text) {
-    assert_true(fprintf(record, "%s\n", text ? text : "(none)") > 0);
-}
-
-static void record_number(FILE *record, int64_t number) {
-    assert_true(fprintf(record, "%lld ", (long long)number) > 0);
-}
-
-static void record_and_free(struct results *results) {
-    const dynshape_finding *finding = NULL;
-    for (size_t i = 0; i < dynshape_findings_count(results->findings); i++) {
-        finding = finding_or_fail(results->findings, i);
-        assert_true(fprintf(results->record, "%s:%zu:%zu %s %s %d: %s\n", finding->file,
-                            finding->line, finding->column, finding->pointer, finding->rule->name,
-                            finding->fixable, finding->message) > 0);
-        record_text(results->record, finding->help);
-    }
-    char *json = results->spec ? dump_or_fail(results->spec) : NULL;
-    record_text(results->record, json);
-    record_text(results->record, results->text);
-    assert_int_equal(fclose(results->record), 0);
-    dynshape_free(json);
-    dynshape_free(results->text);
-    dynshape_spec_free(results->spec);
-    dynshape_findings_free(results->findings);
-}
-
-struct run {
-    dynshape_status status;
-    size_t attempts;
-    char record[RECORD_BYTES];
-};
-
-static void run_call(public_call *call, const struct subject *subject, bool with_findings,
-                     size_t failing, struct run *run) {
-    struct results results = {.record = fmemopen(run->record, sizeof run->record, "w")};
-    assert_non_null(results.record);
-    watch_allocations(failing);
-    run->status = with_findings ? dynshape_findings_new(&results.findings) : DYNSHAPE_OK;
-    run->status = run->status == DYNSHAPE_OK ? call(subject, &results) : run->status;
-    run->attempts = stop_watching_allocations().attempts;
-    REQUIRE(run->status != DYNSHAPE_NO_MEMORY || (failing && !results.spec && !results.text),
-            "%s: a result without memory, at allocation %zu", subject->label, failing);
-    record_and_free(&results);
-    REQUIRE(stop_watching_allocations().live == 0, "%s: a leak when allocation %zu fails",
-            subject->label, failing);
-}
-
-/* Returns the status of the call when nothing fails. */
-static dynshape_status fail_in_turn(public_call *call, struct subject subject) {
-    static struct run whole;
-    static struct run failed;
-    subject.label = subject.label ? subject.label : subject.text;
-    dynshape_status statuses[2];
-    for (size_t with_findings = 0; with_findings < 2; with_findings++) {
-        run_call(call, &subject, with_findings, 0, &whole);
-        for (size_t failing = 1; failing <= whole.attempts; failing++, failure_points++) {
-            run_call(call, &subject, with_findings, failing, &failed);
-            REQUIRE(failed.status == DYNSHAPE_NO_MEMORY ||
-                        (failed.status == whole.status && strcmp(failed.record, whole.record) == 0),
-                    "%s: when allocation %zu fails, status %d and\n%s\nin place of %d and\n%s",
-                    subject.label, failing, failed.status, failed.record, whole.status,
-                    whole.record);
-        }
-        statuses[with_findings] = whole.status;
-    }
-    REQUIRE(statuses[0] == statuses[1] && whole.status != DYNSHAPE_MISUSE, "%s: statuses %d and %d",
-            subject.label, statuses[0], statuses[1]);
-    return whole.status;
 }
 
 static dynshape_status load(const struct subject *subject, struct results *results) {
@@ -523,6 +430,6 @@ int main(void) {
                                        cmocka_unit_test(onnx_models)};
     watch_cjson();
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    print_message("%zu allocations were failed in turn.\n", failure_points);
+    print_message("%zu allocations were failed in turn.\n", failed_allocation_count());
     return failures;
 }

@@ -183,10 +183,10 @@ static void explain_unsettled(struct explanation *explanation) {
                                                 "reasoning and a search of sizes were tried"
                                               : "its condition is too intricate to follow");
     } else {
-        buffer_string(out,
-                      fault->kind == FAULT_TOO_LARGE
-                          ? "it was found to break only where a tensor would pass 2^63 elements"
-                          : "the inputs that seemed to break it did not pass a second check");
+        buffer_string(
+            out, fault->kind == FAULT_TOO_LARGE
+                     ? "the inputs that seem to break it would make a tensor pass 2^63 elements"
+                     : "the inputs that seemed to break it did not pass a second check");
         write_point(explanation);
     }
     if (expr_is_printable(fault->requirement->condition)) {

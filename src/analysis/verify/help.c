@@ -77,7 +77,8 @@ static bool write_solved(struct buffer *out, const struct verification *verifica
     }
     if (!on_side[0] || !on_side[1]) {
         alone.coefficient = on_side[1] ? 1 : -1;
-        alone.expr = expr_times(expr_subtract(sum, expr_integer(sum->algebra, sum_constant(sum))), alone.coefficient);
+        alone.expr = expr_times(expr_subtract(sum, expr_integer(sum->algebra, sum_constant(sum))),
+                                alone.coefficient);
     }
     const struct expr *rest = expr_subtract(alone.expr, expr_times(sum, alone.coefficient));
     if (!expr_is_printable(rest)) {
@@ -136,7 +137,8 @@ static void write_export_again(struct buffer *out, const struct step *frozen_in)
     buffer_string(out, " taken from the input");
 }
 
-static void write_frozen(struct buffer *out, const struct advice *advice, struct fixed_sizes fixed) {
+static void write_frozen(struct buffer *out, const struct advice *advice,
+                         struct fixed_sizes fixed) {
     buffer_string(out, advice->kind == ADVICE_EXACT ? "only " : "");
     for (size_t i = 0; i < advice->count; i++) {
         buffer_format(out, "%s%s = %" PRId64, i ? ", " : "",
@@ -146,7 +148,10 @@ static void write_frozen(struct buffer *out, const struct advice *advice, struct
         buffer_string(out, " works here: the export froze a size; ");
         write_export_again(out, fixed.frozen_in);
     } else {
-        buffer_format(out, " works here: the model stores %s at one size; export again with that size taken from the input", quote(fixed.weight->name).text);
+        buffer_format(out,
+                      " works here: the model stores %s at one size; export again with that size "
+                      "taken from the input",
+                      quote(fixed.weight->name).text);
     }
     buffer_string(out, ", or fix the size in the spec");
 }
@@ -155,11 +160,11 @@ static void write_spec_change(struct buffer *out, const struct advice *advice) {
     const struct progression *part = &advice->parts[0];
     buffer_string(out, "; say so in the spec");
     if (advice->count && part->stride > 1 && part->low < part->high) {
-        buffer_format(out, " (as %" PRId64 "*%s", part->stride, escaped(part->dim->name).text);
+        buffer_format(out, ": write %" PRId64 "*%s", part->stride, escaped(part->dim->name).text);
         if (part->low % part->stride) {
             buffer_format(out, " + %" PRId64, part->low % part->stride);
         }
-        buffer_format(out, " in place of %s)", escaped(part->dim->name).text);
+        buffer_format(out, " for %s, and scale its range", escaped(part->dim->name).text);
     }
 }
 
@@ -173,12 +178,14 @@ void write_remedy(struct buffer *out, const struct verification *verification,
     } else if (rule == RULE_FROZEN_OUTPUT) {
         buffer_string(out, "if it should follow the input, export again with its size taken from "
                            "the input; if not, declare the size that it has");
-    } else if ((fixed.frozen_in || fixed.weight) && fault->kind == FAULT_FAILS && has_advice && fixes_every_dim(advice)) {
-write_frozen(out, advice, fixed);
+    } else if ((fixed.frozen_in || fixed.weight) && fault->kind == FAULT_FAILS && has_advice &&
+               fixes_every_dim(advice)) {
+        write_frozen(out, advice, fixed);
     } else if (has_advice) {
         const bool is_must = advice->kind == ADVICE_EXACT && fault->kind == FAULT_FAILS;
         buffer_string(out, is_must ? "" : "this does not happen where ");
-        write_advice(out, verification, advice, is_must ? "must be" : "is"); write_spec_change(out, advice);
+        write_advice(out, verification, advice, is_must ? "must be" : "is");
+        write_spec_change(out, advice);
         if (rule == RULE_GUARD_FAILS) {
             buffer_string(out, ", or export again without that condition");
         } else if (fixed.frozen_in && fault->kind == FAULT_FAILS && caps_a_dim(advice)) {
@@ -195,6 +202,9 @@ write_frozen(out, advice, fixed);
         buffer_string(out, "change the spec's sizes, or ");
         if (fixed.frozen_in) {
             write_export_again(out, fixed.frozen_in);
+        } else if (fixed.weight) {
+            buffer_format(out, "export a model with another size of %s",
+                          quote(fixed.weight->name).text);
         } else {
             buffer_string(out, "mend the model and export it again");
         }

@@ -31,7 +31,7 @@ static bool are_alike(const struct fault *fault, enum fault_kind kind,
         a->step->op != b->step->op) {
         return false;
     }
-    
+
     const uint64_t a_symbols = a->condition ? a->condition->symbol_mask : 0;
     const uint64_t b_symbols = b->condition ? b->condition->symbol_mask : 0;
     const bool has_same_cause = a_symbols == b_symbols || (a_symbols & b_symbols) ||

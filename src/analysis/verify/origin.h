@@ -21,8 +21,8 @@ struct size_origin {
 
 struct size_origin trace_size(struct tensor_axis place);
 
-/* For a size that a layer made: a constant size of its input that caps it, as in a Slice, or that is
- * a factor of it, as in a Reshape. The tensor is NULL if there is none. */
+/* For a size that a layer made: a constant size of its input that caps it, as in a Slice, or that
+ * is a factor of it, as in a Reshape. The tensor is NULL if there is none. */
 struct tensor_axis constant_behind(struct tensor_axis place);
 
 /* Whether the file itself gives this element of a small tensor, so that no input can change it. */

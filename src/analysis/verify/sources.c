@@ -37,7 +37,7 @@ static void write_target(struct telling *telling, const struct tensor *target) {
 }
 
 static void write_one_origin(struct telling *telling, struct size_origin origin) {
- struct buffer *out = telling->out;
+    struct buffer *out = telling->out;
     const struct tensor *tensor = origin.place.tensor;
     if (!tensor->producer) {
         const bool is_weight = origin.kind == ORIGIN_WEIGHT;
@@ -128,7 +128,8 @@ static void write_list(struct telling *telling, const struct step *step,
     write_target(telling, list);
     for (int64_t i = 0; i < length; i++) {
         if (is_written_size(list, i)) {
-            buffer_string(telling->out, written ? list_separator(written, count) : ", in which the export wrote ");
+            buffer_string(telling->out, written ? list_separator(written, count)
+                                                : ", in which the export wrote ");
             write_size(telling, nth_element(list, i));
             written++;
         }

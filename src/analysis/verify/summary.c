@@ -57,8 +57,9 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
         return;
     }
     if (verdict == DYNSHAPE_PROOF_UNDECIDED) {
-        buffer_string(out, "No input was found that breaks the model, but it is not proved to run "
-                           "at every shape of the spec.");
+        buffer_string(
+            out,
+            "The model is neither proved to run at every shape of the spec, nor shown to fail.");
         return;
     }
     buffer_string(out, "The model runs at every shape of the spec");

@@ -25,6 +25,10 @@ static bool fails(const struct printer *printer, const dynshape_finding *finding
     return printer->is_strict || finding->rule->severity == DYNSHAPE_ERROR;
 }
 
+static const char *command_name(const struct printer *printer) {
+    return printer->is_on_proof ? "verify" : "lint";
+}
+
 static void begin(struct printer *printer) {
     buffer_string(&printer->output->text,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"dynshape\">\n");
@@ -56,16 +60,16 @@ static void begin_file(struct printer *printer, const char *name,
     begin_suite(out, name, count ? count : 1, failures, 0);
     if (!count) {
         begin_case(out, name);
-        buffer_string(out, " name=\"lint\"/>\n");
+        buffer_format(out, " name=\"%s\"/>\n", command_name(printer));
     }
 }
 
 /* GitLab shows only one of the cases that share a class and a name. In file order, findings at one
- * place follow each other; in any other order, each is numbered. */
+ * place follow each other; those of a proof come in any order, so each is numbered. */
 static void write_case_name(struct printer *printer, const struct shown_finding *shown) {
     struct buffer *out = &printer->output->text;
     const dynshape_finding *finding = shown->finding;
-    if (!printer->is_unordered &&
+    if (!printer->is_on_proof &&
         (printer->place.line != shown->line || printer->place.column != finding->column)) {
         printer->place.line = shown->line;
         printer->place.column = finding->column;
@@ -112,7 +116,7 @@ static void write_unreadable(struct printer *printer, const char *name, const ch
     struct buffer *out = &printer->output->text;
     begin_suite(out, name, 1, 0, 1);
     begin_case(out, name);
-    buffer_string(out, " name=\"lint\">\n      <error");
+    buffer_format(out, " name=\"%s\">\n      <error", command_name(printer));
     write_attribute(out, "message", cause);
     buffer_string(out, "/>\n    </testcase>\n");
     end_file(printer);

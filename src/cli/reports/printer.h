@@ -12,7 +12,7 @@ struct printer {
     struct output *output;
     bool has_color;
     bool is_strict;
-    bool is_unordered; /* a file's findings do not come in the order of their places */
+    bool is_on_proof; /* the findings are those of `verify` */
 
     size_t files;
     size_t unreadable_files;
@@ -35,7 +35,7 @@ struct shown_finding {
     size_t index; /* in its list */
 };
 
-/* Only `finding` is required. `lint` alone calls the others. */
+/* Only `finding` is required. `lint` and `verify` alone call the others. */
 struct format {
     const char *name;
     void (*finding)(struct printer *printer, const struct shown_finding *shown);

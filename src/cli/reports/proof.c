@@ -78,7 +78,7 @@ static void write_verdict(struct printer *printer, const dynshape_proof *proof) 
 void print_proof(struct printer *printer, const struct proof_report *report) {
     const struct format *format = printer->format;
     struct buffer *out = &printer->output->text;
-    printer->is_unordered = true;
+    printer->is_on_proof = true;
     if (format == &json_format) {
         begin_json(out, report->proof);
     } else if (format->begin) {
