@@ -64,8 +64,7 @@ static dynshape_status prove(struct job *job, struct subject *subject) {
         dynshape_findings_free(job->findings);
         job->findings = of_model;
     } else if (status == DYNSHAPE_OK) {
-        usage_error(&verify_command, NULL, "verify needs a SPEC");
-        give_up(job, subject, "it has no spec");
+        status = dynshape_model_spec(subject->model, job->findings, &subject->spec);
     }
     if (subject->spec) {
         status = dynshape_verify(subject->model, subject->spec, &subject->options, job->findings,
