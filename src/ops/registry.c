@@ -39,6 +39,17 @@
     /* ONNX Runtime's own */                                                                       \
                                                                                                    \
     /* PyTorch's */                                                                                \
+    apply(torch_assertion_ops)                                                                     \
+    apply(torch_control_ops)                                                                       \
+    apply(torch_creation_ops)                                                                      \
+    apply(torch_elementwise_ops)                                                                   \
+    apply(torch_view_ops)                                                                          \
+    apply(torch_cutting_ops)                                                                       \
+    apply(torch_indexing_ops)                                                                      \
+    apply(torch_reduction_ops)                                                                     \
+    apply(torch_window_ops)                                                                        \
+    apply(torch_layer_ops)                                                                         \
+    apply(torchvision_ops)                                                                         \
                                                                                                    \
     /* end */
 // clang-format on

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ops/registry.h"
 #include "ops/subgraph.h"
+#include "ops/torch/apply.h"
 
 #include <string.h>
 
@@ -46,6 +47,10 @@ static void check_inputs(struct step *step) {
 static void apply_rule(struct step *step) {
     if (step->run->steps > MAX_STEPS) {
         give_up(step, "comes after the limit of {} layers has been run", MAX_STEPS);
+    }
+    if (step->run->model->format == MODEL_PT2) {
+        apply_torch_node(step);
+        return;
     }
     if (!step->op && step->node->function) {
         call_function(step);

@@ -31,6 +31,9 @@ bool report_size_mismatch(struct verification *verification, const struct fault 
 /* confirm.c: gives each failure a whole point and its first layer, or else another kind. */
 void confirm_failures(struct verification *verification);
 
+/* stored_conditions.c: the ranges and guards of a .pt2, once its symbols are bound. */
+void require_stored_conditions(struct run *run);
+
 /* explain.c */
 void report_judgement(struct verification *verification);
 

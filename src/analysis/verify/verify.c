@@ -62,6 +62,7 @@ static bool prove(struct proof *proof, struct verification *verification) {
     struct buffer text = {0};
     const enum pairing_outcome pairing = bind_inputs(verification);
     if (pairing == PAIRING_FOUND) {
+        require_stored_conditions(run);
         run_model(run);
         if (run->reporter->errors || run->arena.failed) {
             return false;
