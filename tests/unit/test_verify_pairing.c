@@ -1,4 +1,5 @@
 /* How `verify` pairs a spec with a model's inputs. Each counterexample is held against `check`. */
+#include "support/allocations.h"
 #include "support/onnx_writer.h"
 #include "support/specs.h"
 #include "support/tiny_models.h"
@@ -127,6 +128,8 @@ static void flat_inputs_pair_by_name_or_in_order(void **state) {
         CASE(SPEC("[['n', 3], null]", N), "holds"),
         CASE(SPEC("null", ""), "holds"),
         CASE(SPEC("[['n', 3], null, null]", N), "none structure-mismatch"),
+        CASE(SPEC("[]", ""), "fails structure-mismatch []"),
+        CASE(SPEC("{}", ""), "fails structure-mismatch structure-mismatch {}"),
         CASE(SPEC("[['n', 3]]", N), "fails structure-mismatch [[2, 3]]"),
         SAYS(SPEC("{'imgae': ['n', 3], 'mask': [3]}", N),
              "fails structure-mismatch {'imgae': [2, 3], 'mask': [3]}",
@@ -366,6 +369,39 @@ static void a_declaration_is_a_spec(void **state) {
     dynshape_findings_free(findings);
 }
 
+/* Fails each allocation in turn, and expects that to be said and nothing to leak. */
+static void starve(dynshape_model *model, const char *quoted) {
+    dynshape_spec *given = quoted ? spec_or_fail(quoted) : NULL;
+    for (size_t failing = 1;; failing++) {
+        dynshape_spec *declared = NULL;
+        dynshape_proof *proof = NULL;
+        watch_allocations(failing);
+        const dynshape_status status = given ? dynshape_verify(model, given, NULL, NULL, &proof)
+                                             : dynshape_model_spec(model, NULL, &declared);
+        dynshape_proof_free(proof);
+        dynshape_spec_free(declared);
+        const struct allocation_counts counts = stop_watching_allocations();
+        assert_int_equal(counts.live, 0);
+        if (counts.attempts < failing) {
+            break;
+        }
+        assert_int_equal(status, DYNSHAPE_NO_MEMORY);
+    }
+    dynshape_spec_free(given);
+}
+
+static void a_lack_of_memory_is_no_verdict(void **state) {
+    (void)state;
+    dynshape_model *model = opened(adding("x", "?,3", "y_0", "b,3"));
+    starve(model, NULL);
+    starve(model, SPEC("{'x': [1, 4], 'y': [null]}", ""));
+    starve(model, SPEC("{'x': [1], 'z': [[2, 3]]}", ""));
+    dynshape_model_free(model);
+    model = opened(tree_program());
+    starve(model, SPEC("[{'q': [5], 'p': ['n']}, [null, null]]", N));
+    dynshape_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_inputs_pair_by_name_or_in_order),
@@ -377,6 +413,7 @@ int main(void) {
         cmocka_unit_test(sequences_and_optionals_are_inputs_too),
         cmocka_unit_test(a_program_keeps_its_tree),
         cmocka_unit_test(derived_sizes_are_enforced_as_pytorch_does),
+        cmocka_unit_test(a_lack_of_memory_is_no_verdict),
         cmocka_unit_test(a_declaration_is_a_spec)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,10 +11,11 @@ struct example {
     struct bindings point;
 };
 
-/* A symbol that the point leaves out is given a value, and keeps it. */
+/* A symbol that the point leaves out gets the same value each time, so the point need not grow. */
 static int64_t value_at(struct example *example, const struct expr *e) {
-    complete_point(&example->point, e);
-    return expr_evaluate(e, example->point).low;
+    struct bindings point = example->point;
+    complete_point(&point, e);
+    return expr_evaluate(e, point).low;
 }
 
 static int64_t stated_size(struct example *example, const dynshape_axis *axis) {
