@@ -128,6 +128,8 @@ static void flat_inputs_pair_by_name_or_in_order(void **state) {
         CASE(SPEC("[['n', 3], null]", N), "holds"),
         CASE(SPEC("null", ""), "holds"),
         CASE(SPEC("[['n', 3], null, null]", N), "none structure-mismatch"),
+        SAYS(SPEC("[['n', 3, null, " AUTO "], [3]]", N), "fails rank-mismatch [[2, 3, 0, 0], [3]]",
+             "has rank 4 in the spec, [n, 3, null, _DimHint.AUTO], but"),
         CASE(SPEC("[]", ""), "fails structure-mismatch []"),
         CASE(SPEC("{}", ""), "fails structure-mismatch structure-mismatch {}"),
         CASE(SPEC("[['n', 3]]", N), "fails structure-mismatch [[2, 3]]"),
@@ -170,7 +172,9 @@ static void sizes_are_held_against_the_declaration(void **state) {
     (void)state;
     static const struct example examples[] = {
         SAYS(SPEC("{'x': [2, 4], 'y': [2, 3]}", ""),
-             "fails size-mismatch {'x': [2, 4], 'y': [2, 3]}", "/dynamic_shapes/x/1: "),
+             "fails size-mismatch {'x': [2, 4], 'y': [2, 3]}",
+             "/dynamic_shapes/x/1: x axis 1 is 4 in the spec, but the model fixes that axis of 'x' "
+             "at 3"),
         CASE(SPEC("{'x': [2, 'k'], 'y': [2, 3]}", DIM("k", 3, 4, "")),
              "fails size-mismatch {'x': [2, 4], 'y': [2, 3]}"),
         CASE(SPEC("{'x': [2, " DYNAMIC "], 'y': null}", ""),

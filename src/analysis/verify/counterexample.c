@@ -112,8 +112,8 @@ bool report_size_mismatch(struct verification *verification, const struct fault 
     const struct quoted path = axis_path(axis->node, position);
     if (axis->stated->kind == DYNSHAPE_AXIS_SIZE) {
         report(reporter, RULE_SIZE_MISMATCH, place,
-               "%s is %s in the spec, but the model fixes that axis of %s at %" PRId64, path.text,
-               axis->stated->text, name.text, fixed);
+               "%s is %" PRId64 " in the spec, but the model fixes that axis of %s at %" PRId64,
+               path.text, axis->stated->form.constant, name.text, fixed);
     } else {
         report(reporter, RULE_SIZE_MISMATCH, place,
                "%s is %s in the spec and so may be %" PRId64

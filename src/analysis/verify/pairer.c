@@ -49,7 +49,12 @@ static void write_stored_shape(struct buffer *out, const struct value *value) {
 static void write_spec_shape(struct buffer *out, const dynshape_node *leaf) {
     buffer_char(out, '[');
     for (size_t i = 0; i < leaf->count && i < MOST_LISTED; i++) {
-        buffer_format(out, "%s%s", i ? ", " : "", escaped(leaf->axes[i].text).text);
+        buffer_string(out, i ? ", " : "");
+        if (leaf->axes[i].kind == DYNSHAPE_AXIS_SIZE) {
+            buffer_integer(out, leaf->axes[i].form.constant);
+        } else {
+            buffer_string(out, escaped(leaf->axes[i].text).text);
+        }
     }
     buffer_string(out, leaf->count > MOST_LISTED ? ", ...]" : "]");
 }
