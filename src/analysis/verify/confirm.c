@@ -5,6 +5,8 @@
 
 #include <dynshape/inputs.h>
 
+enum { MAX_MOVES = 16 };
+
 static bool is_too_large(const struct tensor *tensor, struct bindings point) {
     int64_t most = 1;
     int64_t count = 1;
@@ -64,30 +66,53 @@ static const struct expr *where_broken(const struct requirement *requirement) {
     return expr_and(requirement->path, expr_not(requirement->condition));
 }
 
-/* A requirement that was too hard over its whole range is easy at one point, and may be false. */
-static void blame_first(struct run *run, struct fault *fault) {
-    struct bindings shapes = {0};
-    for (size_t i = 0; i < fault->point.count; i++) {
-        if (fault->point.items[i].symbol->roles & (ROLE_DIM | ROLE_HINT)) {
-            bind_symbol(&shapes, fault->point.items[i].symbol, fault->point.items[i].value);
+static struct bindings part_of(struct bindings point, unsigned roles) {
+    struct bindings part = {0};
+    for (size_t i = 0; i < point.count; i++) {
+        if (point.items[i].symbol->roles & roles) {
+            bind_symbol(&part, point.items[i].symbol, point.items[i].value);
         }
     }
+    return part;
+}
+
+/* The first requirement before the fault's that is false at its point, or NULL. One that was too
+ * hard over a whole range is easy at a point, and one on a hinted axis has a size there. */
+static const struct requirement *find_earlier(struct run *run, struct fault *fault) {
+    const struct bindings shapes = part_of(fault->point, ROLE_DIM | ROLE_HINT);
     for (const struct requirement *earlier = run->requirements; earlier < fault->requirement;
          earlier++) {
         if (earlier->kind != REQUIREMENT_EXACT || (earlier->step && earlier->step->is_guessed)) {
             continue;
         }
         const struct expr *broken = expr_substitute(where_broken(earlier), shapes);
-        if (broken && !(broken->roles & ~ROLE_STEP) &&
+        if (broken && !(broken->roles & ~(unsigned)ROLE_STEP) &&
             solver_find(&run->solver, broken, &fault->point) == ANSWER_SOMETIMES) {
-            *fault = (struct fault){.kind = FAULT_FAILS,
-                                    .requirement = earlier,
-                                    .point = fault->point,
-                                    .given = run->facts,
-                                    .works = expr_not(where_broken(earlier)),
-                                    .latest = earlier->step};
-            return;
+            return earlier;
         }
+    }
+    return NULL;
+}
+
+/* Gives hinted axes sizes that the earlier layers take. If there are none, those are to blame. */
+static void blame_first(struct run *run, struct fault *fault) {
+    const struct bindings dims = part_of(fault->point, ROLE_DIM);
+    const struct expr *reached = expr_and(fault->given, where_broken(fault->requirement));
+    const struct requirement *earlier = NULL;
+    for (size_t round = 0; (earlier = find_earlier(run, fault)) && round < MAX_MOVES; round++) {
+        reached = expr_and(reached, expr_not(where_broken(earlier)));
+        if (solver_find(&run->solver, expr_substitute(reached, dims), &fault->point) !=
+            ANSWER_SOMETIMES) {
+            break;
+        }
+    }
+    if (earlier) {
+        *fault = (struct fault){.kind = FAULT_FAILS,
+                                .requirement = earlier,
+                                .point = fault->point,
+                                .given = run->facts,
+                                .works = expr_not(where_broken(earlier)),
+                                .latest = earlier->step};
     }
 }
 

@@ -203,6 +203,9 @@ static struct place place_of(const struct explanation *explanation) {
     const dynshape_spec *spec = verification->spec;
     const struct dim *dim = NULL;
     const struct given_axis *hinted = find_hinted(explanation);
+    if (verification->is_declared) {
+        return at_origin(0);
+    }
     if (hinted && explanation->fault->kind != FAULT_FAILS) {
         return hinted->stated ? at_axis(&verification->reporter, hinted->node,
                                         (size_t)(hinted->stated - hinted->node->axes))
@@ -276,7 +279,9 @@ void report_judgement(struct verification *verification) {
     if (judgement->left_out) {
         report(
             &verification->reporter, RULE_UNDECIDED_LAYER,
-            at_key(at_node(&verification->reporter, verification->spec->tree)),
+            verification->is_declared
+                ? at_origin(0)
+                : at_key(at_node(&verification->reporter, verification->spec->tree)),
             "%zu more condition%s neither proved nor refuted, since the list of findings is full",
             judgement->left_out, judgement->left_out == 1 ? " was" : "s were");
         report_help(&verification->reporter, "mend those above, and verify again");

@@ -156,10 +156,11 @@ static void write_frozen(struct buffer *out, const struct advice *advice,
     buffer_string(out, ", or fix the size in the spec");
 }
 
-static void write_spec_change(struct buffer *out, const struct advice *advice) {
+static void write_spec_change(struct buffer *out, const struct advice *advice, bool has_file) {
     const struct progression *part = &advice->parts[0];
-    buffer_string(out, "; say so in the spec");
-    if (advice->count && part->stride > 1 && part->low < part->high) {
+    buffer_string(out, has_file ? "; say so in the spec"
+                                : "; say so in a spec, which `dynshape import` begins");
+    if (has_file && advice->count && part->stride > 1 && part->low < part->high) {
         buffer_format(out, ": write %" PRId64 "*%s", part->stride, escaped(part->dim->name).text);
         if (part->low % part->stride) {
             buffer_format(out, " + %" PRId64, part->low % part->stride);
@@ -185,7 +186,7 @@ void write_remedy(struct buffer *out, const struct verification *verification,
         const bool is_must = advice->kind == ADVICE_EXACT && fault->kind == FAULT_FAILS;
         buffer_string(out, is_must ? "" : "this does not happen where ");
         write_advice(out, verification, advice, is_must ? "must be" : "is");
-        write_spec_change(out, advice);
+        write_spec_change(out, advice, !verification->is_declared);
         if (rule == RULE_GUARD_FAILS) {
             buffer_string(out, ", or export again without that condition");
         } else if (fixed.frozen_in && fault->kind == FAULT_FAILS && caps_a_dim(advice)) {

@@ -51,18 +51,21 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
         is_refused |=
             fault->kind == FAULT_FAILS && fault->requirement->rule != RULE_OUTPUT_MISMATCH;
     }
+    const char *shapes = verification->is_declared ? "that it declares" : "of the spec";
     if (verdict == DYNSHAPE_PROOF_FAILS) {
-        buffer_string(out, is_refused ? "The spec allows inputs that the model refuses."
-                                      : "The model returns a shape that the spec does not allow.");
+        buffer_string(out, !is_refused ? "The model returns a shape that the spec does not allow."
+                           : verification->is_declared
+                               ? "The model refuses inputs that it declares."
+                               : "The spec allows inputs that the model refuses.");
         return;
     }
     if (verdict == DYNSHAPE_PROOF_UNDECIDED) {
-        buffer_string(
-            out,
-            "The model is neither proved to run at every shape of the spec, nor shown to fail.");
+        buffer_format(out,
+                      "The model is neither proved to run at every shape %s, nor shown to fail.",
+                      shapes);
         return;
     }
-    buffer_string(out, "The model runs at every shape of the spec");
+    buffer_format(out, "The model runs at every shape %s", shapes);
     write_ranges(out, verification);
     if (has_open_hint(&verification->given)) {
         buffer_format(out, " A hint with no max was proved to %d past its min.", UNBOUNDED_REACH);

@@ -12,6 +12,7 @@ struct verification {
     struct run run;
     struct reporter reporter; /* on the spec */
     const dynshape_spec *spec;
+    bool is_declared; /* the spec is the model's own declaration, and has no file */
     const dynshape_verify_options *options;
     const struct expr **dims;    /* as the spec's */
     const struct tensor **slots; /* for each leaf of the spec, or NULL */

@@ -1,5 +1,6 @@
 #include "analysis/verify/verification.h"
 #include "base/options.h"
+#include "base/text.h"
 #include "ops/walk.h"
 #include "json/source.h"
 
@@ -103,6 +104,8 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
     }
     struct reporter on_model;
     struct verification verification = {.spec = spec, .options = options};
+    verification.is_declared =
+        !spec->source.text && spec->source.name && equals(spec->source.name, model->name);
     reporter_start(&on_model, findings, (struct source){.name = model->name});
     reporter_start(&verification.reporter, findings, spec->source);
     const bool has_verdict =
