@@ -90,6 +90,7 @@ class Builder:
         self.offered = []  # results of a chain's earlier steps
         self.validity = []  # functions of a point: whether the inputs' values can be valid there
         self.declares_sizes = self.chance(0.3)
+        self.computes_inputs = False  # from sizes, so that their elements can be followed
         self.names = itertools.count()
 
     # Choices
@@ -164,6 +165,11 @@ class Builder:
         lowest = {dim: values[0] for dim, values in self.ranges.items()}
         if any(at(s, lowest) < 0 or any(f < 0 for _, f in getattr(s, "terms", ())) for s in dims):
             raise UnusableError("a size may be negative")
+        if self.computes_inputs and values is None and np.dtype(dtype).kind in "fib":
+            return self.cast(self.counting(dims, start=self.pick(0, 0, 1, -2, -5)), dtype)
+        return self.fed(dims, dtype, values)
+
+    def fed(self, dims, dtype="float32", values=None):
         self.inputs.append(Tensor(self.name("x"), np.dtype(dtype), dims, values))
         return self.inputs[-1]
 
@@ -311,7 +317,7 @@ class Builder:
     def holder_of(self, dim):
         """An input that has the dim as an axis, and that axis."""
         alone = size_of({dim: 1})
-        holder = next((t for t in self.inputs if alone in t.dims), None) or self.input([alone])
+        holder = next((t for t in self.inputs if alone in t.dims), None) or self.fed([alone])
         return holder, holder.dims.index(alone)
 
     def used_ranges(self):
@@ -325,7 +331,7 @@ class Builder:
                 for dim, _ in size.terms:
                     self.holder_of(dim)
         if not self.inputs:
-            self.input([1])
+            self.fed([1])
         inputs = [
             helper.make_tensor_value_info(
                 tensor.name, element_type(tensor.dtype), list(map(self.declared, tensor.dims))

@@ -1,4 +1,4 @@
-"""The two kinds of random graph: one operator alone, and a chain of several."""
+"""The kinds of random graph: one operator alone, its elements, and a chain of several."""
 
 import importlib
 import random
@@ -13,6 +13,8 @@ for module in sorted((Path(__file__).parent / "families").glob("*.py")):
 
 CHAIN = "chain"
 EXPORTED = "exported"  # a chain of nothing but idioms
+ELEMENTS = "elements"  # any one operator on tensors made from sizes, with its elements shown
+MIXES = (CHAIN, EXPORTED, ELEMENTS)
 IDIOM = "idiom:"  # begins the name of a generator that writes several nodes as exporters do
 
 
@@ -22,6 +24,19 @@ def single(op, seed):
     g.op = op
     g.outputs = listed(generator.build(g))
     return g
+
+
+def elements(seed):
+    usable = [each for each in all_generators() if each.chains and each.opsets[-1] >= 11]
+    generator = random.Random(seed).choice([e for e in usable if not e.op.startswith(IDIOM)])
+    g = Builder(f"{ELEMENTS} {seed}", [opset for opset in generator.opsets if opset >= 11])
+    g.op, g.computes_inputs = generator.op, True
+    g.outputs = [g.reveal(g.pick(*listed(generator.build(g))))]
+    return g
+
+
+def all_generators():
+    return [generator for op in sorted(GENERATORS) for generator in GENERATORS[op]]
 
 
 def nearest_size(g, points, lengths):
@@ -57,8 +72,7 @@ def chain(kind, seed, judge):
     g = Builder(f"{kind} {seed}", range(11, NEWEST_OPSET + 1))
     usable = [
         generator
-        for _, generators in sorted(GENERATORS.items())
-        for generator in generators
+        for generator in all_generators()
         if generator.chains and not generator.undecided and g.opset in generator.opsets
     ]
     idioms = [generator for generator in usable if generator.op.startswith(IDIOM)] or usable
@@ -76,4 +90,6 @@ def chain(kind, seed, judge):
 
 
 def build(name, seed, judge):
+    if name == ELEMENTS:
+        return elements(seed)
     return chain(name, seed, judge) if name in (CHAIN, EXPORTED) else single(name, seed)

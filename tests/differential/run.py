@@ -2,8 +2,9 @@
 
     scripts/conda-env runtimes python tests/differential/run.py Conv 'Reduce*' --seeds 300
 
-A name is an operator, a pattern, a module of families/, "chain" (several operators in a row) or
-"exported" (a chain of what exporters write). builder.py says how to add a generator.
+A name is an operator, a pattern, a module of families/, "chain" (several operators in a row),
+"exported" (a chain of what exporters write) or "elements" (the values that an operator gives to
+tensors made from sizes). builder.py says how to add a generator.
 """
 
 import argparse
@@ -37,7 +38,7 @@ def try_seeds(judge, name, seeds, most_faults=1):
 
 
 def names_for(pattern):
-    if pattern in (graphs.CHAIN, graphs.EXPORTED):
+    if pattern in graphs.MIXES:
         return [pattern]
     return [
         op
@@ -52,7 +53,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("names", nargs="*", default=["*", graphs.CHAIN, graphs.EXPORTED])
+    parser.add_argument("names", nargs="*", default=["*", *graphs.MIXES])
     parser.add_argument("--seeds", type=int, default=50, help="how many for each name")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--faults", type=int, default=1, help="leave a name after so many")

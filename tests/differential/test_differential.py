@@ -2,13 +2,14 @@
 
 import graphs
 import pytest
-from builder import GENERATORS
+from builder import GENERATORS, WITHOUT_GENERATOR
 from judge import Judge
 from run import try_seeds
 
 SEEDS = 8
 SPARE_SEEDS = 60  # for an operator of which the first gave too little to judge
 CHAIN_SEEDS = 60
+ELEMENT_SEEDS = 200
 MOST_UNDECIDED = 0.5  # for one operator
 MOST_UNDECIDED_IN_CHAINS = 0.2
 
@@ -38,3 +39,11 @@ def test_chains(judge, kind):
         pytest.fail(tally.faults[0], pytrace=False)
     assert tally.counts["graphs that run"] >= CHAIN_SEEDS * 0.8, str(tally)
     assert tally.undecided_share <= MOST_UNDECIDED_IN_CHAINS, tally.reasons.most_common(5)
+
+
+def test_elements(judge):
+    """Most operators' elements are not followed, so many of these are rightly undecided."""
+    tally = try_seeds(judge, graphs.ELEMENTS, range(ELEMENT_SEEDS))
+    if tally.faults:
+        pytest.fail(tally.faults[0], pytrace=False)
+    assert tally.counts["holds"] >= ELEMENT_SEEDS / 4, str(tally)
