@@ -76,6 +76,8 @@ static void bind_operand(struct step *step, struct equation *equation,
         const struct expr *before = equation->sizes[label];
         if (own[label].tensor) {
             require_same_size(step, own[label], axis_of(x, i));
+            trust_only(step, expr_not(is_empty(x)),
+                       "takes a diagonal of the empty {}, which can crash the runtime", x);
         } else if (before && !expr_is_constant(before, 1)) {
             const struct tensor_axis first = equation->first[label];
             require(step, can_broadcast(before, x->sizes[i]),

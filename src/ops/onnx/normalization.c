@@ -1,9 +1,12 @@
 /* Operators that rescale a tensor by its own statistics, and keep its shape. */
 #include "ops/onnx/normalization.h"
 
+#include "ops/onnx/reduction.h"
+
 static void softmax(struct step *step) {
     const struct tensor *x = input(step, 0);
-    axis_in(step, integer_attribute(step, "axis", step->version < 13 ? 1 : -1), x->rank);
+    require_axis_unless_empty(step, integer_attribute(step, "axis", step->version < 13 ? 1 : -1),
+                              x);
     set_output_like(step, 0, x);
 }
 
@@ -27,6 +30,10 @@ static void batch_normalization(struct step *step) {
         for (size_t j = 0; j < rank && j + 1 < x->rank; j++) {
             require_one_for_each(step, parameter, j, axis_of(x, j + 1));
         }
+    }
+    if (step->version >= 14 &&
+        step->output_count != (integer_attribute(step, "training_mode", 0) ? 3 : 1)) {
+        stop_damaged(step, "must have three outputs in training mode, and otherwise one");
     }
     set_output_like(step, 0, x);
     for (size_t i = 1; i < step->output_count; i++) {
@@ -111,6 +118,11 @@ static void group_normalization(struct step *step) {
 }
 
 static void lp_normalization(struct step *step) {
+    const int64_t order = integer_attribute(step, "p", 2);
+    if (order != 1 && order != 2) {
+        stop_damaged(step, "has %lld for its attribute \"p\", which must be 1 or 2",
+                     (long long)order);
+    }
     const struct tensor *x = input(step, 0);
     const size_t axis = axis_in(step, integer_attribute(step, "axis", -1), x->rank);
     require(step, expr_at_least(x->sizes[axis], 1),

@@ -52,6 +52,10 @@ static void convert(struct step *step, enum element_type usual_type) {
 }
 
 void quantize_linear(struct step *step) {
+    if (integer_attribute(step, "block_size", 0)) {
+        trust_only(step, expr_not(is_empty(input(step, 0))),
+                   "quantizes the empty {} in blocks, which can crash the runtime", input(step, 0));
+    }
     convert(step, optional_input(step, 2) ? input(step, 2)->type : ELEMENT_UINT8);
 }
 

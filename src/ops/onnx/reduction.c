@@ -1,5 +1,5 @@
 /* Operators that fold axes into one element. */
-#include "ops/rule.h"
+#include "ops/onnx/reduction.h"
 
 enum { NOT_FOLLOWED = -1, MAX_FOLDED = 64 };
 
@@ -80,10 +80,23 @@ static const struct expr *reduced_element(const struct tensor *tensor,
                : NULL;
 }
 
+void require_axis_unless_empty(struct step *step, int64_t axis, const struct tensor *x) {
+    if (axis < -(int64_t)x->rank || axis >= (int64_t)x->rank) {
+        require(step, is_empty(x), "has no axis {} in a tensor of rank {}", axis, x->rank);
+        give_up(step, "has no axis {} in the empty {}, which the runtime may overlook", axis, x);
+    }
+}
+
 /* Given an empty tensor, the runtime passes over the axes that count from the end, and takes no
  * axes to mean all of them whatever "noop_with_empty_axes" says. */
 static struct tensor *reduce_axes(struct step *step, struct integers axes, enum element_type type) {
     const struct tensor *x = input(step, 0);
+    if (axes.count && !x->rank) {
+        give_up(step, "names an axis of a scalar, which the runtime may overlook");
+    }
+    for (size_t i = 0; i < axes.count; i++) {
+        require_axis_unless_empty(step, axes.items[i], x);
+    }
     struct reduction *reduction = STEP_ARRAY(step, struct reduction, 1);
     reduction->keeps_axes = integer_attribute(step, "keepdims", 1) != 0;
     uint64_t if_empty = axes.count ? 0 : (UINT64_C(1) << x->rank) - 1;

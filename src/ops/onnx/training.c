@@ -8,14 +8,24 @@ static void require_classes(struct step *step, const struct tensor *labels,
         require_indices(step, labels, NULL, classes, true, number(step, 1));
         return;
     }
-    const struct expr *count = classes.tensor->sizes[classes.axis];
-    for (int is_greatest = 0; is_greatest <= 1; is_greatest++) {
-        const struct extreme_element label = extreme_element(labels, is_greatest, NULL);
-        trust_only(step,
-                   expr_implies(label.is_met, expr_and(expr_at_least(label.element, 0),
-                                                       expr_less(label.element, count))),
-                   "has labels outside its {} classes, which it may be told to ignore", classes);
+    const struct expr *position[MAX_RANK] = {0};
+    const struct expr *is_met = number(step, 1);
+    for (size_t i = 0; i < labels->rank; i++) {
+        const int64_t most = expr_bounds(labels->sizes[i]).high;
+        position[i] =
+            fresh_symbol(step->run, ROLE_STEP,
+                         (struct interval){0, most < 1 ? 0 : most - (most != NO_UPPER_BOUND)});
+        is_met = expr_and(is_met, expr_less(position[i], labels->sizes[i]));
     }
+    /* A label that is ignored reads class 0. */
+    const struct expr *label = element_at(labels, position);
+    const struct expr *read =
+        expr_choice(expr_is(label, required_integer(step, "ignore_index")), number(step, 0), label);
+    const struct expr *count = classes.tensor->sizes[classes.axis];
+    require(step,
+            expr_implies(is_met, expr_and(expr_less_equal(expr_times(count, -1), read),
+                                          expr_less(read, count))),
+            "has the label {}, and {} classes", label, classes);
 }
 
 /* The runtime runs the standard's function, whose GatherElements takes fewer labels than scores. */
@@ -45,12 +55,13 @@ static void likelihood_loss(struct step *step) {
     set_output(step, 0, x->type, is_reduced ? SCALAR_SHAPE : &each);
 }
 
+/* Its function reshapes the scores to three axes and back, and takes a 0 to mean a copy. */
 static void cross_entropy_loss(struct step *step) {
     const struct tensor *x = input(step, 0);
     require_rank(step, x, 2, MAX_RANK);
-    for (size_t i = 0; i < 2; i++) {
-        require(step, expr_at_least(x->sizes[i], 1), "cannot take {}, whose axis {} is empty", x, i,
-                axis_of(x, i));
+    for (size_t i = 0; i < x->rank; i++) {
+        require(step, expr_at_least(x->sizes[i], i != 2), "cannot take {}, whose axis {} is empty",
+                x, i, axis_of(x, i));
     }
     likelihood_loss(step);
     set_output_like(step, 1, x);

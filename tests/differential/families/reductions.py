@@ -83,13 +83,14 @@ def group_normalization(g):
 @generator("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss", since=12)
 def loss(g):
     x = g.tensor((2, 4))
-    labels = g.indices(g.near([x.dims[0], *x.dims[2:]]), x, 1)
+    dims = g.near([x.dims[0], *x.dims[2:]])
+    labels = g.counting(dims, g.int(-3, 1)) if g.chance(0.3) else g.indices(dims, x, 1)
     return g.node(
         g.op,
         x,
         labels,
         g.maybe(g.input([x.dims[1]])),
         reduction=g.pick(None, "none", "sum"),
-        ignore_index=g.maybe(-100),
+        ignore_index=g.maybe(g.pick(-100, -3, 2)),
         outputs=g.int(1, 2) if g.op.startswith("Softmax") else 1,
     )
