@@ -18,6 +18,8 @@ struct equation {
     struct tensor_axis first[LABEL_COUNT];
     const struct expr *sizes[LABEL_COUNT];
     size_t uses[LABEL_COUNT];
+    size_t places[LABEL_COUNT]; /* of letters, in the order of their first use */
+    size_t letter_count;
     size_t ellipsis_rank;
 };
 
@@ -60,6 +62,21 @@ static size_t label_at(const struct subscript *subscript, size_t axis, size_t el
                                                       : subscript->labels[axis - ellipsis_rank];
 }
 
+/* The runtime first turns each operand so that "..." leads and the letters follow in the order of
+ * their first use. Some such turns of an empty tensor divide by zero. */
+static bool is_in_order(struct equation *equation, const struct subscript *subscript,
+                        size_t ellipsis_rank) {
+    bool is_ordered = !ellipsis_rank || subscript->ellipsis == 0;
+    size_t before = 0;
+    for (size_t i = 0; i < subscript->count; i++) {
+        size_t *place = &equation->places[subscript->labels[i]];
+        *place = *place ? *place : ++equation->letter_count;
+        is_ordered &= *place > before;
+        before = *place;
+    }
+    return is_ordered;
+}
+
 /* A label broadcasts between operands, but not within one. */
 static void bind_operand(struct step *step, struct equation *equation,
                          const struct subscript *subscript, const struct tensor *x) {
@@ -76,8 +93,6 @@ static void bind_operand(struct step *step, struct equation *equation,
         const struct expr *before = equation->sizes[label];
         if (own[label].tensor) {
             require_same_size(step, own[label], axis_of(x, i));
-            trust_only(step, expr_not(is_empty(x)),
-                       "takes a diagonal of the empty {}, which can crash the runtime", x);
         } else if (before && !expr_is_constant(before, 1)) {
             const struct tensor_axis first = equation->first[label];
             require(step, can_broadcast(before, x->sizes[i]),
@@ -90,6 +105,10 @@ static void bind_operand(struct step *step, struct equation *equation,
         }
         own[label] = axis_of(x, i);
         equation->uses[label]++;
+    }
+    if (!is_in_order(equation, subscript, spare)) {
+        trust_only(step, expr_not(is_empty(x)),
+                   "rearranges the empty {}, which can crash the runtime", x);
     }
 }
 
