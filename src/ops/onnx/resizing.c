@@ -1,6 +1,8 @@
 /* Resize, and Upsample which came before it. */
 #include "ops/rule.h"
 
+#include <float.h>
+
 enum interpolation { NEAREST, LINEAR, CUBIC };
 enum aspect_policy { STRETCH, NOT_LARGER, NOT_SMALLER };
 
@@ -56,18 +58,16 @@ static void resize_by_scales(struct step *step, struct resizing *r, struct exprs
 /* One scale for all the listed axes: the least or the greatest that their sizes ask for. */
 static void keep_aspect(struct step *step, struct resizing *r, const struct expr **sizes,
                         enum aspect_policy policy) {
-    const struct expr *scale = NULL;
-    bool is_first = true;
+    /* The runtime's search for the greatest starts above 0, so sizes of 0 pass there. */
+    const struct expr *scale =
+        expr_real(&step->run->algebra, policy == NOT_LARGER ? FLT_MAX : FLT_MIN);
     for (size_t i = 0; i < r->shape.rank; i++) {
         if (sizes[i]) {
             const struct expr *old = r->image->sizes[i];
             const struct expr *ratio = real_single(
                 real_divide(real_single(sizes[i]), real_single(expr_max(old, number(step, 1)))));
             const struct expr *own = real_choice(expr_is(old, 0), number(step, 1), ratio);
-            scale = is_first
-                        ? own
-                        : number_apply(policy == NOT_LARGER ? NUMBER_MIN : NUMBER_MAX, scale, own);
-            is_first = false;
+            scale = number_apply(policy == NOT_LARGER ? NUMBER_MIN : NUMBER_MAX, scale, own);
         }
     }
     const struct expr *half = expr_real(&step->run->algebra, 0.5);
