@@ -136,12 +136,23 @@ const struct expr *real_log(const struct expr *a) {
     return node_unary(EXPR_LOG, real_of(a));
 }
 
+static bool is_single(const struct expr *a) {
+    struct fraction x;
+    return a && (a->kind == EXPR_SINGLE ||
+                 (as_fraction(a, &x) && fits_mantissa(x.numerator, FLT_MANT_DIG)));
+}
+
 const struct expr *real_single(const struct expr *a) {
     a = real_of(a);
-    struct fraction x;
-    if (a && (a->kind == EXPR_SINGLE ||
-              (as_fraction(a, &x) && fits_mantissa(x.numerator, FLT_MANT_DIG)))) {
+    if (is_single(a)) {
         return a;
+    }
+    /* In binary floating point, the rounded root of a rounded square is the number itself. */
+    if (a && a->kind == EXPR_SQRT && expr_operand(a, 0)->kind == EXPR_SINGLE) {
+        const struct expr *root = real_sqrt(expr_operand(expr_operand(a, 0), 0));
+        if (is_single(root)) {
+            return root;
+        }
     }
     return node_unary(EXPR_SINGLE, a);
 }
