@@ -47,3 +47,7 @@ def test_elements(judge):
     if tally.faults:
         pytest.fail(tally.faults[0], pytrace=False)
     assert tally.counts["holds"] >= ELEMENT_SEEDS / 4, str(tally)
+
+
+def test_every_operator_has_a_generator_or_a_reason(registered_operators):
+    assert sorted(registered_operators - GENERATORS.keys() - WITHOUT_GENERATOR.keys()) == []
