@@ -105,4 +105,5 @@ def registered_operators():
     ]
     names = {name for table in tables for name in re.findall(r'\{\s*"([\w.:]+)",', table)}
     assert "Reshape" in names
-    return {name for name in names if not name.startswith(("aten::", "torchvision::"))}
+    of_pytorch = ("aten::", "higher_order::", "torchvision::")
+    return {name for name in names if not name.startswith(of_pytorch)}

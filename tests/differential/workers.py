@@ -1,5 +1,6 @@
 """ONNX Runtime and libdynshape, each in a process that may crash or hang on its own."""
 
+import contextlib
 import ctypes
 import faulthandler
 import json
@@ -37,10 +38,11 @@ class Worker:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
         server = self.make()
-        while True:
-            method, arguments = pipe.recv()
-            signal.setitimer(signal.ITIMER_PROF, server.cpu_seconds)
-            pipe.send(getattr(server, method)(*arguments))
+        with contextlib.suppress(EOFError):
+            while True:
+                method, arguments = pipe.recv()
+                signal.setitimer(signal.ITIMER_PROF, server.cpu_seconds)
+                pipe.send(getattr(server, method)(*arguments))
 
     def call(self, method, *arguments):
         if not self.process:
