@@ -72,7 +72,8 @@ static inline struct place within(struct place string, struct span span) {
 
 /* Of two steps' statuses, the one to return: any failure to reach a verdict outranks a verdict. */
 static inline dynshape_status worse_status(dynshape_status a, dynshape_status b) {
-    return a > b ? a : b;
+    /* DYNSHAPE_UNSUPPORTED promises a finding, which a lack of memory may have lost. */
+    return a == DYNSHAPE_NO_MEMORY || b == DYNSHAPE_NO_MEMORY ? DYNSHAPE_NO_MEMORY : a > b ? a : b;
 }
 
 #endif

@@ -54,7 +54,7 @@ static bool find_end(struct adviser *adviser, const struct expr *condition, cons
 }
 
 static const struct expr *in_class(const struct expr *dim, int64_t stride, int64_t member) {
-    return expr_is(expr_modulo(dim, stride), member % stride);
+    return expr_is(expr_modulo(expr_plus(dim, -member), stride), 0);
 }
 
 static const struct expr *condition_of(struct adviser *adviser, const struct advice *advice) {

@@ -38,6 +38,7 @@ static void write_point(struct explanation *explanation) {
     const struct verification *verification = explanation->verification;
     const dynshape_spec *spec = verification->spec;
     struct buffer *out = &explanation->message;
+    const bool is_everywhere = expr_is_integer(explanation->cause, NULL);
     size_t inputs = 0;
     size_t dims = 0;
     for (size_t i = 0; i < spec->slot_count; i++) {
@@ -53,7 +54,7 @@ static void write_point(struct explanation *explanation) {
         buffer_format(out, " and %zu more", inputs - MOST_SHOWN_INPUTS);
     }
     for (size_t i = 0; i < spec->dim_count && dims < MOST_SHOWN_DIMS; i++) {
-        if (mentions(explanation->cause, verification->dims[i])) {
+        if (is_everywhere || mentions(explanation->cause, verification->dims[i])) {
             buffer_format(out, "%s%s = ",
                           dims++   ? ", "
                           : inputs ? " ("
@@ -82,8 +83,8 @@ static void write_repeats(struct explanation *explanation) {
         }
     }
     if (count) {
-        buffer_format(&explanation->message, "\n%zu later layer%s this", count,
-                      count == 1 ? " repeats" : "s repeat");
+        buffer_format(&explanation->message, "\n%zu later %s%s this", count,
+                      first->step ? "layer" : "condition", count == 1 ? " repeats" : "s repeat");
     }
 }
 
@@ -268,6 +269,11 @@ static void report_faults(struct verification *verification, bool are_failures) 
             report_fault(verification, fault, is_sure);
         }
         is_sure &= fault->kind == FAULT_FAILS || fault->kind == FAULT_ADVISORY;
+        /* No layer is run on inputs that are always refused, so doubts about one are noise. */
+        if (!are_failures && fault->kind == FAULT_FAILS && !fault->requirement->step &&
+            fault->requirement->rule != RULE_OUTPUT_MISMATCH && expr_is_constant(fault->works, 0)) {
+            return;
+        }
     }
 }
 

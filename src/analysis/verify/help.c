@@ -175,7 +175,7 @@ void write_remedy(struct buffer *out, const struct verification *verification,
     const enum rule rule = fault->requirement->rule;
     const bool has_advice = advice->kind >= ADVICE_SUFFICIENT;
     if (rule == RULE_ASSUMED_CONDITION) {
-        buffer_string(out, "the proof takes this to be true, so make sure that your data meets it");
+        buffer_string(out, "make sure that your data meets it, or handle the case in the model");
     } else if (rule == RULE_FROZEN_OUTPUT) {
         buffer_string(out, "if it should follow the input, export again with its size taken from "
                            "the input; if not, declare the size that it has");
@@ -197,9 +197,11 @@ void write_remedy(struct buffer *out, const struct verification *verification,
                           quote(fixed.weight->name).text);
         }
     } else {
-        buffer_string(out, advice->kind == ADVICE_HOPELESS
-                               ? "no shape of the spec is free of this; "
-                               : "no simple rule was found for the sizes that work; ");
+        const bool is_alone = !fault->repeats && fault->given == verification->run.facts;
+        buffer_string(out, advice->kind != ADVICE_HOPELESS
+                               ? "no simple rule was found for the sizes that work; "
+                           : is_alone ? "no shape of the spec is free of this; "
+                                      : "no shape of the spec is free of all these faults; ");
         buffer_string(out, "change the spec's sizes, or ");
         if (fixed.frozen_in) {
             write_export_again(out, fixed.frozen_in);

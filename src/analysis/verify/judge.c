@@ -27,8 +27,7 @@ static bool is_chosen(const struct expr *e) {
 static bool are_alike(const struct fault *fault, enum fault_kind kind,
                       const struct requirement *b) {
     const struct requirement *a = fault->requirement;
-    if (fault->kind != kind || a->rule != b->rule || !a->step || !b->step ||
-        a->step->op != b->step->op) {
+    if (fault->kind != kind || a->rule != b->rule) {
         return false;
     }
 
@@ -36,6 +35,13 @@ static bool are_alike(const struct fault *fault, enum fault_kind kind,
     const uint64_t b_symbols = b->condition ? b->condition->symbol_mask : 0;
     const bool has_same_cause = a_symbols == b_symbols || (a_symbols & b_symbols) ||
                                 (!is_chosen(a->condition) && !is_chosen(b->condition));
+    if (!a->step || !b->step) {
+        return a->step == b->step && a->rule == RULE_GUARD_FAILS &&
+               a->wording.format == b->wording.format && (a_symbols & b_symbols);
+    }
+    if (a->step->op != b->step->op) {
+        return false;
+    }
     if (a->step->node == b->step->node) {
         return has_same_cause || !a_symbols || !b_symbols;
     }
@@ -51,8 +57,9 @@ static void add_fault(struct judge *judge, struct fault fault) {
     for (size_t i = 0; i < result->count; i++) {
         struct fault *earlier = &result->faults[i];
         if (are_alike(earlier, fault.kind, fault.requirement)) {
-            earlier->repeats += earlier->latest->node != fault.latest->node &&
-                                earlier->requirement->step->node != fault.latest->node;
+            earlier->repeats +=
+                !fault.latest || (earlier->latest->node != fault.latest->node &&
+                                  earlier->requirement->step->node != fault.latest->node);
             earlier->latest = fault.latest;
             earlier->works = expr_and(earlier->works, fault.works);
             return;

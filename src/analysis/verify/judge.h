@@ -21,7 +21,7 @@ struct fault {
     struct bindings point;     /* a symbol that it leaves out takes the value nearest to 0 */
     const struct expr *given;  /* the facts, and that no earlier fault occurs; true at `point` */
     const struct expr *works;  /* where neither it nor a repeat occurs */
-    size_t repeats;            /* later layers with the same kind of fault on the same dims */
+    size_t repeats;            /* later layers or guards with the same fault on the same dims */
     const struct step *latest; /* the last of them, or the fault's own */
 };
 

@@ -68,8 +68,13 @@ static void write_origin(struct telling *telling, struct tensor_axis place) {
     if (origin.kind == ORIGIN_LAYER && behind.tensor) {
         buffer_string(telling->out, " (which has ");
         write_size(telling, behind.tensor->sizes[behind.axis]);
+        const struct step *frozen_in = telling->fixed.frozen_in;
         write_one_origin(telling, trace_size(behind));
         buffer_char(telling->out, ')');
+        /* A constant that is cut to fit is a table, which was never meant to follow the input. */
+        if (place.tensor->sizes[place.axis]->kind != EXPR_INTEGER) {
+            telling->fixed.frozen_in = frozen_in;
+        }
     }
 }
 
@@ -144,7 +149,8 @@ static void write_formula(struct telling *telling, const char *format, const str
     if (!is_readable(e) || e->roles != ROLE_DIM || e->kind == EXPR_SYMBOL) {
         return;
     }
-    buffer_string(telling->out, strstr(format, "reads index {}") ? "\nthe index " : "\nthe ");
+    buffer_string(telling->out,
+                  strstr(format, "reads index {}") ? "\nthe index " : "\nin the spec's dims, ");
     write_value(telling->out, e, telling->point);
     buffer_string(telling->out, " is ");
     expr_write(telling->out, e);

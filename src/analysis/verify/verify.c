@@ -86,6 +86,24 @@ static bool prove(struct proof *proof, struct verification *verification) {
     return true;
 }
 
+static int compare_sequences(const void *a, const void *b) {
+    const size_t left = (*(struct finding *const *)a)->sequence;
+    const size_t right = (*(struct finding *const *)b)->sequence;
+    return (left > right) - (left < right);
+}
+
+/* Keeps the findings in the order of their telling, since one may lean on those before it. */
+static dynshape_status finish_in_order(struct reporter *reporter) {
+    dynshape_findings *list = reporter->list;
+    const size_t before = list ? list->count : 0;
+    const dynshape_status status = source_finish(reporter);
+    if (list && list->count > before) {
+        qsort(list->items + before, list->count - before, sizeof(struct finding *),
+              compare_sequences);
+    }
+    return status;
+}
+
 dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
                                 const dynshape_verify_options *options, dynshape_findings *findings,
                                 dynshape_proof **proof) {
@@ -113,7 +131,7 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
     on_model.out_of_memory |= verification.run.arena.failed || made->arena.failed;
     run_free(&verification.run);
     const dynshape_status of_model = reporter_finish(&on_model);
-    const dynshape_status status = worse_status(of_model, source_finish(&verification.reporter));
+    const dynshape_status status = worse_status(of_model, finish_in_order(&verification.reporter));
     if (has_verdict && status <= DYNSHAPE_INVALID) {
         *proof = &made->view;
     } else {
