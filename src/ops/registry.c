@@ -31,6 +31,8 @@
     apply(onnx_region_ops)                                                                         \
                                                                                                    \
     /* control */                                                                                  \
+    apply(onnx_string_ops)                                                                         \
+    apply(onnx_learning_ops)                                                                       \
     apply(onnx_loop_ops)                                                                           \
     apply(onnx_scan_ops)                                                                           \
     apply(onnx_sequence_ops)                                                                       \
