@@ -39,6 +39,12 @@
     apply(onnx_optional_ops)                                                                       \
     apply(onnx_branching_ops)                                                                      \
     /* ONNX Runtime's own */                                                                       \
+    apply(microsoft_attention_ops)                                                                 \
+    apply(microsoft_decoding_ops)                                                                  \
+    apply(microsoft_normalization_ops)                                                             \
+    apply(microsoft_fused_ops)                                                                     \
+    apply(microsoft_quantized_ops)                                                                 \
+    apply(microsoft_packed_weight_ops)                                                             \
                                                                                                    \
     /* PyTorch's */                                                                                \
     apply(torch_assertion_ops)                                                                     \

@@ -1,5 +1,5 @@
 /* Operators that cut tensors apart or join them along an axis. */
-#include "ops/rule.h"
+#include "ops/onnx/slicing.h"
 
 #include <string.h>
 
@@ -29,20 +29,19 @@ static const struct expr *joined_element(const struct tensor *tensor,
 }
 
 /* The runtime takes the shape from the first input that is not empty, and checks no empty one. */
-static void concat(struct step *step) {
-    const struct tensor *first = input(step, 0);
-    size_t *axis = STEP_ARRAY(step, size_t, 1);
-    *axis = axis_in(step, required_integer(step, "axis"), first->rank);
+struct shape joined_shape(struct step *step, const struct tensor *const *parts, size_t count,
+                          size_t axis) {
+    const struct tensor *first = parts[0];
     struct shape shape = shape_of(first);
     const struct expr *are_empty = is_empty(first);
-    for (size_t i = 1; i < step->input_count; i++) {
-        const struct tensor *next = input(step, i);
+    for (size_t i = 1; i < count; i++) {
+        const struct tensor *next = parts[i];
         require_that(step, next->rank == first->rank, "cannot join {} and {}: their ranks differ",
                      first, next);
         const struct expr *is_next_empty = is_empty(next);
         for (size_t j = 0; j < shape.rank; j++) {
             const struct expr *agrees = expr_equal(shape.sizes[j], next->sizes[j]);
-            if (j == *axis) {
+            if (j == axis) {
                 shape.sizes[j] = expr_add(shape.sizes[j], next->sizes[j]);
             } else if (!always(step, agrees)) {
                 require(step, expr_or(agrees, expr_or(are_empty, is_next_empty)),
@@ -57,6 +56,17 @@ static void concat(struct step *step) {
         }
         are_empty = expr_and(are_empty, is_next_empty);
     }
+    return shape;
+}
+
+static void concat(struct step *step) {
+    const struct tensor *first = input(step, 0);
+    size_t *axis = STEP_ARRAY(step, size_t, 1);
+    *axis = axis_in(step, required_integer(step, "axis"), first->rank);
+    for (size_t i = 1; i < step->input_count; i++) {
+        input(step, i); /* none may be left out */
+    }
+    const struct shape shape = joined_shape(step, step->inputs, step->input_count, *axis);
     define_elements(set_output(step, 0, first->type, &shape), joined_element, axis);
 }
 
