@@ -50,6 +50,13 @@ static void require_mask(struct step *step, const struct tensor *mask, struct sc
     require(step, is_lenient ? expr_or(fits, also) : fits,
             "has the mask {} for a batch of {} with {} queries and {} keys", mask, scores.batch,
             scores.queries, scores.keys, last_axis(mask));
+    if (mask->rank < 3) {
+        trust_only(step,
+                   expr_or(expr_at_least(scores.queries, 1),
+                           expr_is(expr_min(scores.batch, scores.keys), 0)),
+                   "masks {} keys for no query, and the runtime then writes out of bounds",
+                   scores.keys);
+    }
 }
 
 /* The widths into which one product of weights is cut. Keys are as wide as queries. */
@@ -118,6 +125,7 @@ static void attention(struct step *step) {
 static void quantized_attention(struct step *step) {
     self_attention(step, optional_input(step, 5), optional_input(step, 8), NULL,
                    input(step, 2)->type);
+    require_batch(step, input(step, 0));
     require_one_value(step, input(step, 3));
     require_one_value(step, optional_input(step, 6));
     for (size_t i = 4; i <= 7; i += 3) {
@@ -139,6 +147,7 @@ static const struct expr *require_keys(struct step *step, struct scores *scores)
     }
     const struct tensor *value = paired_input(step, 1) ? input(step, 2) : key;
     require_rank(step, query, 3, 3);
+    require_batch(step, query);
     require_rank(step, key, 3, 4);
     require_rank(step, value, key->rank, key->rank);
     *scores = (struct scores){query->sizes[0], number(step, heads), query->sizes[1],
@@ -192,6 +201,13 @@ static void multi_head_attention(struct step *step) {
                    "takes a past, though its keys and values differ in width");
         scores.keys = expr_add(scores.keys, past->sizes[2]);
     }
+    if (input(step, 1)->rank == 3 && !optional_input(step, 4) && !optional_input(step, 5) &&
+        !takes_output(step, 1) && !integer_attribute(step, "unidirectional", 0)) {
+        trust_only(
+            step, expr_at_least(scores.queries, 1),
+            "is given the empty {}, on which the runtime crashes if it picks flash attention",
+            query);
+    }
     require_mask(step, optional_input(step, 4), scores, false);
     require_score_bias(step, optional_input(step, 5), scores);
     set_output(step, 0, query->type, SHAPE(scores.batch, scores.queries, width));
@@ -203,23 +219,55 @@ static void multi_head_attention(struct step *step) {
                SHAPE(scores.batch, scores.heads, scores.queries, scores.keys));
 }
 
-/* One step of a beam search. Only attention to an encoder's keys runs without bound buffers. */
+/* The past is a buffer of fixed length, and an input says how much of it is filled. */
+static const struct expr *keys_in_buffer(struct step *step, struct scores scores) {
+    const struct tensor *past = require_past(step, 5, scores);
+    const struct tensor *filled = optional_input(step, 7);
+    const struct tensor *beams = optional_input(step, 9);
+    if (!past || !filled || !takes_output(step, 1) || !takes_output(step, 2) ||
+        !integer_attribute(step, "past_present_share_buffer", 0) ||
+        (optional_input(step, 8) && !beams) || (beams && beams->rank != 3)) {
+        give_up(step, "attends to its own keys without a buffer for its past and its beams");
+    }
+    require_one_value(step, filled);
+    const struct expr *keys = filled->is_from_values ? data_dependent_size(step, 1, past->sizes[2])
+                                                     : expr_plus(only_element(step, filled), 1);
+    trust_only(step,
+               expr_and(expr_is(scores.keys, 1),
+                        expr_and(expr_at_least(keys, 1),
+                                 expr_less_equal(filled->is_from_values ? number(step, 1) : keys,
+                                                 past->sizes[2]))),
+               "writes {} to its past {} unchecked", input(step, 1), past);
+    if (beams) {
+        trust_only(step,
+                   expr_and(expr_equal(size_product(beams, 0, 2), scores.batch),
+                            expr_equal(beams->sizes[2], past->sizes[2])),
+                   "has the beams {} for its past {}", beams, past);
+    }
+    set_output_like(step, 1, past);
+    set_output_like(step, 2, past);
+    return keys;
+}
+
+/* One step of a beam search, over an encoder's keys or its own. */
 static void decoder_attention(struct step *step) {
     const struct tensor *query = input(step, 0);
-    for (size_t i = 4; i < 10; i++) {
-        if (optional_input(step, i)) {
-            give_up(step, "keeps its past in a buffer that the caller must bind to its present");
-        }
-    }
     struct scores scores = {0};
     const struct expr *width = require_keys(step, &scores);
-    if (input(step, 1)->rank != 4 || takes_output(step, 1) || takes_output(step, 2)) {
-        give_up(step, "attends to its own keys without a past");
-    }
     require(step, expr_is(scores.queries, 1), "takes one query at a time, and is given {}", query,
             axis_of(query, 1));
+    require(step, expr_equal(width, query->sizes[2]), "needs values as wide as its queries {}",
+            query);
+    if (input(step, 1)->rank == 3) {
+        scores.keys = keys_in_buffer(step, scores);
+    } else if (optional_input(step, 4) || optional_input(step, 5) || takes_output(step, 1)) {
+        give_up(step, "attends to an encoder's keys with a bias or a past");
+    }
+    if (optional_input(step, 3)) {
+        require_shape(step, input(step, 3), SHAPE(scores.batch, scores.keys));
+    }
+    require_score_bias(step, optional_input(step, 4), scores);
     require_vector(step, optional_input(step, 10), expr_times(width, 3));
-    trust_shape(step, optional_input(step, 3), SHAPE(scores.batch, scores.keys));
     set_output_like(step, 0, query);
     set_output(step, 3, query->type,
                SHAPE(scores.batch, scores.heads, scores.queries, scores.keys));

@@ -22,6 +22,7 @@ static const struct expr *head_size(struct step *step, int64_t heads, int64_t ke
     const struct tensor *key = paired_input(step, KEY);
     const int64_t parts = key ? heads : heads + 2 * key_heads;
     require_rank(step, query, 3, 3);
+    require_batch(step, query);
     const struct expr *head = expr_over(query->sizes[2], parts);
     require(step, is_multiple(head, 8),
             "needs heads whose size is a multiple of 8, and {} gives {}", query, head,
@@ -81,11 +82,11 @@ static void require_last_keys(struct step *step, const struct expr *total, const
         return;
     }
     const struct expr *is_prompt = expr_equal(length, total);
-    const struct expr *has_rows = expr_at_least(query->sizes[0], 1);
-    require(step, expr_implies(has_rows, expr_less_equal(length, present)),
+
+    require(step, expr_less_equal(length, present),
             "has {} new tokens, and a total length of only {}", axis_of(query, 1), total);
     for (int is_greatest = 1; is_greatest >= 0; is_greatest--) {
-        struct extreme_element last = {expr_plus(total, -1), has_rows};
+        struct extreme_element last = {expr_plus(total, -1), number(step, 1)};
         if (!places->is_from_values) {
             last = extreme_element(places, is_greatest, NULL);
         }

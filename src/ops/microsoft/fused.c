@@ -13,7 +13,8 @@ static void biased_activation(struct step *step) {
     require_rank(step, x, 1, MAX_RANK);
     require_vector_along(step, optional_input(step, 1), last_axis(x));
     if (optional_input(step, 1)) {
-        trust_only(step, expr_at_least(last_size(x), 1), "is given {}, which has no features", x);
+        require(step, expr_at_least(last_size(x), 1),
+                "crashes the runtime on {}, which has no features", x, last_axis(x));
     }
     set_output_like(step, 0, x);
 }
@@ -90,6 +91,9 @@ static void fused_matmul(struct step *step) {
     if (moves_a || moves_b) {
         require_rank(step, a, 3, MAX_RANK);
         require_rank(step, b, a->rank, a->rank);
+        trust_only(step, expr_not(expr_or(is_empty(a), is_empty(b))),
+                   "moves the batch axes of {} and {}, and the runtime may crash as one is empty",
+                   a, b);
     }
     const struct tensor *left = turned(step, a, integer_attribute(step, "transA", 0) != 0, moves_a);
     const struct tensor *right =

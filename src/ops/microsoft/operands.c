@@ -31,6 +31,11 @@ void require_vector_along(struct step *step, const struct tensor *vector, struct
     }
 }
 
+void require_batch(struct step *step, const struct tensor *x) {
+    require(step, expr_at_least(x->sizes[0], 1), "crashes the runtime on the empty batch {}", x,
+            axis_of(x, 0));
+}
+
 void trust_shape(struct step *step, const struct tensor *tensor, const struct shape *shape) {
     if (tensor) {
         trust_only(step, has_shape(tensor, shape),

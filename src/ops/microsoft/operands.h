@@ -15,6 +15,9 @@ const struct expr *has_shape(const struct tensor *tensor, const struct shape *sh
 void require_vector(struct step *step, const struct tensor *vector, const struct expr *length);
 void require_vector_along(struct step *step, const struct tensor *vector, struct tensor_axis axis);
 
+/* Many kernels divide by the size of the batch, on axis 0. */
+void require_batch(struct step *step, const struct tensor *x);
+
 /* For what the kernel does not always check. */
 void trust_shape(struct step *step, const struct tensor *tensor, const struct shape *shape);
 void trust_count(struct step *step, const struct tensor *tensor, const struct expr *count);

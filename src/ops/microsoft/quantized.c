@@ -71,6 +71,11 @@ static void concat(struct step *step) {
 static void average_pool(struct step *step) {
     require_single_values(step, 1, 5);
     const struct shape shape = pooling_shape(step, input(step, 0), layout_of(step));
+    for (size_t i = 1; layout_of(step) == CHANNELS_LAST && i + 1 < shape.rank; i++) {
+        require(step, expr_at_least(shape.sizes[i], 1),
+                "crashes the runtime, as no window fits axis {} of {}", i, input(step, 0),
+                axis_of(input(step, 0), i));
+    }
     set_output(step, 0, input(step, 0)->type, &shape);
 }
 
@@ -85,13 +90,10 @@ static void global_average_pool(struct step *step) {
     for (size_t i = 0; i + 2 < x->rank; i++) {
         shape.sizes[spatial_axis(i, layout)] = number(step, 1);
     }
-    const struct expr *is_idle =
-        expr_is(layout == CHANNELS_LAST ? x->sizes[0] : size_product(x, 0, 2), 0);
-    require(
-        step,
-        expr_or(is_idle, expr_and(expr_at_least(pixels, 1), expr_at_most(pixels, (1 << 24) - 1))),
-        "averages from 1 to 16777215 pixels, and {} has {}", x, pixels,
-        axis_of(x, spatial_axis(0, layout)));
+
+    require(step, expr_and(expr_at_least(pixels, 1), expr_at_most(pixels, (1 << 24) - 1)),
+            "averages from 1 to 16777215 pixels, and {} has {}", x, pixels,
+            axis_of(x, spatial_axis(0, layout)));
     set_output(step, 0, x->type, &shape);
 }
 

@@ -84,9 +84,16 @@ def decoder_attention(g):
     batch, keys = g.shape(2)
     heads, head = g.int(1, 2), g.int(1, 3)
     query = sized(g, batch, g.near(1), heads * head)
-    pair = [sized(g, batch, heads, keys, head) for _ in range(2)]
-    mask = sized(g, batch, keys, dtype="int32") if g.chance(0.3) else None
-    return g.node(g.op, query, *pair, mask, num_heads=heads, dtype="float32")
+    mask = sized(g, batch, keys + 1, dtype="int32") if g.chance(0.3) else None
+    common = {"num_heads": heads, "dtype": "float32"}
+    if g.chance():
+        pair = [sized(g, batch, heads, keys + 1, head) for _ in range(2)]
+        return g.node(g.op, query, *pair, mask, **common)
+    pair = [g.input([batch, 1, heads * head]) for _ in range(2)]
+    bias = score_bias(g, batch, heads, 1, keys + 1) if g.chance(0.3) else None
+    past = [sized(g, batch, heads, keys + 2, head) for _ in range(2)]
+    inputs = [query, *pair, mask, bias, *past, g.ints([keys], "int32")]
+    return g.node(g.op, *inputs, past_present_share_buffer=1, outputs=3, **common)
 
 
 @generator(*own("GroupQueryAttention"), since=13, chains=False)

@@ -14,7 +14,7 @@ no_generator(
 
 def grid(g):
     """A scale and a zero point."""
-    return [g.weight(g.pick([], [1])), g.weight([], "uint8")]
+    return [g.weight([]), g.weight([], "uint8")]
 
 
 def image(g, channels, is_last, dtype):
