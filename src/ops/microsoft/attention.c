@@ -201,12 +201,9 @@ static void multi_head_attention(struct step *step) {
                    "takes a past, though its keys and values differ in width");
         scores.keys = expr_add(scores.keys, past->sizes[2]);
     }
-    if (input(step, 1)->rank == 3 && !optional_input(step, 4) && !optional_input(step, 5) &&
-        !takes_output(step, 1) && !integer_attribute(step, "unidirectional", 0)) {
-        trust_only(
-            step, expr_at_least(scores.queries, 1),
-            "is given the empty {}, on which the runtime crashes if it picks flash attention",
-            query);
+    if (!past || optional_input(step, 3)) {
+        trust_only(step, expr_at_least(scores.queries, 1),
+                   "is given the empty {}, on which some of the runtime's methods crash", query);
     }
     require_mask(step, optional_input(step, 4), scores, false);
     require_score_bias(step, optional_input(step, 5), scores);

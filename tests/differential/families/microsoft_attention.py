@@ -178,7 +178,9 @@ def embed_layer(g):
     inputs += [table(2) if has_segments else None, table(), table(), ids() if g.chance() else None]
     if is_quantized:
         for value in (np.float32(1), np.uint8(0)):
-            inputs += [g.constant(np.array(value)) if i != 2 or has_segments else None for i in range(5)]
+            inputs += [
+                g.constant(np.array(value)) if i != 2 or has_segments else None for i in range(5)
+            ]
     elif g.chance(0.3):
         counted = g.with_axes("Unsqueeze", g.counting([g.near(length)], g.int(0, 2)), [0])
         inputs.append(g.cast(counted, "int32") if g.chance() else ids())
