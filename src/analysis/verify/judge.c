@@ -212,6 +212,8 @@ static void judge_together(struct judge *judge) {
         const bool counts =
             next->kind == REQUIREMENT_EXACT && !(next->step && next->step->is_guessed);
         const struct expr *broken = counts ? expr_and(next->path, expr_not(next->condition)) : NULL;
+        /* A branch's condition cancels out where both sides always fail. */
+        complete_point(&point, broken);
         blamed = expr_evaluate(broken, point).low == 1 ? next : NULL;
     }
     size_t kept = 0;
