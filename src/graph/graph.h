@@ -74,6 +74,7 @@ struct value {
     size_t rank;
     const struct constant *constant; /* of a weight, else NULL */
     const struct node *producer;     /* NULL for an input or a weight */
+    const char *data_key;            /* in a .pt2's list of constants, or NULL */
 };
 
 enum attribute_kind {

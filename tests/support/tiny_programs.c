@@ -2,8 +2,6 @@
 
 #include "support/unit.h"
 
-#define MEMBER "model/models/model.json"
-
 static void append_little_endian(struct strbuf *out, uint64_t value, size_t bytes) {
     for (size_t i = 0; i < bytes; i++, value >>= 8) {
         strbuf_append(out, (const char *)&(unsigned char){(unsigned char)value}, 1);
@@ -21,36 +19,52 @@ static uint32_t checksum(const struct strbuf *data) {
     return ~crc;
 }
 
+struct member {
+    const char *name;
+    struct strbuf data;
+};
+
 /* The fields that a member's header and its entry in the directory share. */
-static void describe_member(struct strbuf *zip, const struct strbuf *data) {
+static void describe_member(struct strbuf *zip, const struct member *member) {
     append_little_endian(zip, 20, 10); /* the version; no flags, compression or date */
-    append_little_endian(zip, checksum(data), 4);
-    append_little_endian(zip, data->length, 4);
-    append_little_endian(zip, data->length, 4);
-    append_little_endian(zip, strlen(MEMBER), 4); /* and no extra field */
+    append_little_endian(zip, checksum(&member->data), 4);
+    append_little_endian(zip, member->data.length, 4);
+    append_little_endian(zip, member->data.length, 4);
+    append_little_endian(zip, strlen(member->name), 4); /* and no extra field */
 }
 
-static struct strbuf zip_of(const struct strbuf *data) {
+static struct strbuf zip_of(const struct member *members, size_t count) {
     struct strbuf zip = {0};
-    strbuf_printf(&zip, "PK\3\4");
-    describe_member(&zip, data);
-    strbuf_printf(&zip, MEMBER "%s", data->bytes);
+    struct strbuf directory = {0};
+    for (size_t i = 0; i < count; i++) {
+        strbuf_printf(&directory, "PK\1\2");
+        append_little_endian(&directory, 20, 2);
+        describe_member(&directory, &members[i]);
+        append_little_endian(&directory, 0, 10); /* no comment or attributes */
+        append_little_endian(&directory, zip.length, 4);
+        strbuf_printf(&directory, "%s", members[i].name);
 
-    const size_t directory = zip.length;
-    strbuf_printf(&zip, "PK\1\2");
-    append_little_endian(&zip, 20, 2);
-    describe_member(&zip, data);
-    append_little_endian(&zip, 0, 14); /* no comment or attributes, and the member's offset */
-    strbuf_printf(&zip, MEMBER);
-
-    const size_t directory_size = zip.length - directory;
+        strbuf_printf(&zip, "PK\3\4");
+        describe_member(&zip, &members[i]);
+        strbuf_printf(&zip, "%s", members[i].name);
+        strbuf_append(&zip, members[i].data.bytes, members[i].data.length);
+    }
+    const size_t start = zip.length;
+    strbuf_append(&zip, directory.bytes, directory.length);
     strbuf_printf(&zip, "PK\5\6");
     append_little_endian(&zip, 0, 4);
-    append_little_endian(&zip, 1, 2);
-    append_little_endian(&zip, 1, 2);
-    append_little_endian(&zip, directory_size, 4);
-    append_little_endian(&zip, directory, 6); /* and no comment */
+    append_little_endian(&zip, count, 2);
+    append_little_endian(&zip, count, 2);
+    append_little_endian(&zip, directory.length, 4);
+    append_little_endian(&zip, start, 6); /* and no comment */
+    free(directory.bytes);
     return zip;
+}
+
+static void mend_quotes(char *json) {
+    for (char *at = json; (at = strpbrk(at, "'`")); at++) {
+        *at = *at == '`' ? '\'' : '"';
+    }
 }
 
 static const char *given_or(const char *given, const char *fallback) {
@@ -91,10 +105,18 @@ struct strbuf tiny_program_file(struct tiny_program program) {
     append_graph(&json, &program);
     append_signatures(&json, &program);
     strbuf_printf(&json, "}}");
-    for (char *at = json.bytes; (at = strpbrk(at, "'`")); at++) {
-        *at = *at == '`' ? '\'' : '"';
+    struct member members[] = {{"model/models/model.json", json},
+                               {"model/data/constants/model_constants_config.json", {0}},
+                               {"model/data/constants/tensor_0", {0}}};
+    strbuf_printf(&members[1].data, "{'config': {%s}}", given_or(program.constants, ""));
+    for (size_t i = 0; i < LENGTH_OF(program.elements); i++) {
+        append_little_endian(&members[2].data, (uint64_t)program.elements[i], sizeof(int64_t));
     }
-    const struct strbuf zip = zip_of(&json);
-    free(json.bytes);
+    mend_quotes(members[0].data.bytes);
+    mend_quotes(members[1].data.bytes);
+    const struct strbuf zip = zip_of(members, program.constants ? LENGTH_OF(members) : 1);
+    for (size_t i = 0; i < LENGTH_OF(members); i++) {
+        free(members[i].data.bytes);
+    }
     return zip;
 }

@@ -5,6 +5,8 @@
 
 #include "support/strbuf.h"
 
+#include <stdint.h>
+
 /* Trees of arguments or outputs, which lie within a string. A context is within one more. */
 #define TREE(type, context, children)                                                              \
     "{\\'type\\': " type ", \\'context\\': " context ", \\'children_spec\\': [" children "]}"
@@ -41,7 +43,9 @@ struct tiny_program {
     const char *integers;
     const char *booleans;
     const char *ranges;
-    const char *guards; /* if NULL, it has no "guards_code" */
+    const char *guards;    /* if NULL, it has no "guards_code" */
+    const char *constants; /* the entries of their list; if NULL, the archive has none */
+    int64_t elements[2];   /* of the constant in the member tensor_0 */
 };
 
 /* The bytes of its .pt2. */

@@ -4,7 +4,7 @@
 #include "formats/pt2/output_names.h"
 
 /* NULL unless its sizes are numbers, with a product that fits. The data is in other members of the
- * archive, which are not read. */
+ * archive, which are not read here. */
 static const struct constant *constant_of(struct arena *arena, const struct value *weight) {
     struct constant *constant = ARENA_NEW(arena, struct constant);
     int64_t *sizes = ARENA_ARRAY(arena, int64_t, weight->rank);
@@ -38,6 +38,8 @@ static bool add_weight(struct pt2_scope *scope, const json_value *stored, struct
     if (!weight) {
         return false;
     }
+    const char *key = json_string(json_get(stored, "tensor_constant_name"));
+    weight->data_key = key ? pt2_keep(scope->reader, key) : NULL;
     weight->is_weight = true;
     weight->constant = constant_of(&scope->reader->model->arena, weight);
     return pt2_append(scope->reader, &graph->weights, &graph->weight_count, weight);

@@ -1,4 +1,4 @@
-/* The JSON of an exported program, which is the one member of a .pt2 that is read. */
+/* The JSON of an exported program. */
 #ifndef FORMATS_PT2_PROGRAM_H
 #define FORMATS_PT2_PROGRAM_H
 

@@ -1,9 +1,10 @@
-/* Finds the graph in a .pt2 archive. Only the zip's directory and that one member are read. */
+/* Finds the graph in a .pt2 archive. No weight is read. */
 #include "formats/pt2/pt2.h"
 
 #include "base/quote.h"
 #include "base/text.h"
 #include "formats/pt2/archive.h"
+#include "formats/pt2/constants.h"
 #include "formats/pt2/program.h"
 
 /* Memory follows the graph's bytes and its values. A small archive may unpack to the last two
@@ -117,9 +118,10 @@ void read_pt2(struct reading *reading) {
     struct buffer text = {0};
     const bool has_graph = find_graph(reading->reporter, archive, &graph) &&
                            unpack_graph(reading->reporter, archive, graph, reading->size, &text);
-    pt2_archive_close(archive);
     if (has_graph) {
         read_pt2_program(reading, text.bytes, text.length);
+        pt2_read_constants(reading, archive, graph);
     }
+    pt2_archive_close(archive);
     buffer_free(&text);
 }
