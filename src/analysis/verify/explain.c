@@ -102,6 +102,12 @@ static void explain_certain(struct explanation *explanation) {
     if (requirement->rule != RULE_ASSUMED_CONDITION) {
         write_point(explanation);
     }
+    /* The file words an assertion or a guard in names of its own. */
+    if (requirement->rule == RULE_GUARD_FAILS && expr_is_printable(requirement->condition) &&
+        !expr_is_integer(requirement->condition, NULL)) {
+        buffer_string(&explanation->message, "\nit needs ");
+        expr_write(&explanation->message, requirement->condition);
+    }
     const struct fixed_sizes fixed =
         write_sources(&explanation->message, requirement, &explanation->point);
     write_remedy(&explanation->help, explanation->verification, explanation->fault,

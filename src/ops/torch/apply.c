@@ -90,7 +90,7 @@ static void forget_elements(struct step *step, const struct tensor *written) {
         step->output_count && step->outputs[0] && step->outputs[0]->is_from_values;
     for (size_t i = 0; i < run->model->value_count; i++) {
         const struct tensor *view = run->tensors[i];
-        if (!view || view->is_from_values || (!view->element && !takes_values)) {
+        if (!view || view->is_from_values || (!view->element && !view->constant && !takes_values)) {
             continue;
         }
         const struct tensor *own_base = base_of(view);
@@ -99,6 +99,7 @@ static void forget_elements(struct step *step, const struct tensor *written) {
             *changed = *view;
             define_elements(changed, NULL, NULL);
             changed->same_elements = NULL;
+            changed->constant = NULL;
             changed->memo = NULL;
             changed->is_from_values = takes_values && base && own_base;
             run->tensors[i] = changed;
@@ -126,8 +127,8 @@ void apply_torch_node(struct step *step) {
         apply_without_rule(step, plain[0] ? plain : node->op);
     }
     const struct tensor *written = is_in_place(node) ? optional_input(step, 0) : NULL;
-    if (written && step->output_count && step->outputs[0] &&
-        !(step->op && (step->op->flags & OP_GIVES_VIEW))) {
+    const bool keeps_shape = step->op ? !(step->op->flags & OP_GIVES_VIEW) : is_pointwise(plain);
+    if (written && keeps_shape && step->output_count && step->outputs[0]) {
         const struct shape shape = shape_of(step->outputs[0]);
         require_shape(step, written, &shape);
     }

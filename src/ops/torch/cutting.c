@@ -59,6 +59,16 @@ static const struct expr *slice_end(struct step *step, const char *name, int64_t
                      size);
 }
 
+/* The operators that end in _scatter write `src` to the part that their namesakes read. */
+static void write_to_part(struct step *step) {
+    const struct tensor *source = optional_tensor(step, "src");
+    if (source && step->output_count) {
+        const struct shape part = shape_of(step->outputs[0]);
+        require_shape(step, source, &part);
+        set_output_like(step, 0, input(step, 0));
+    }
+}
+
 static void slice(struct step *step) {
     const size_t axis = cut_axis(step);
     const struct expr *size = input(step, 0)->sizes[axis];
@@ -67,6 +77,24 @@ static void slice(struct step *step) {
     require(step, expr_at_least(cut.step, 1), "has a step of {}", cut.step);
     const struct expr *span = expr_subtract(slice_end(step, "end", INT64_MAX, size), cut.start);
     give_part(step, 0, &cut, expr_divide_up(not_below(step, span, number(step, 0)), cut.step));
+    write_to_part(step);
+}
+
+static void unfold(struct step *step) {
+    const struct tensor *x = input(step, 0);
+    const size_t axis = dim_argument(step, "dimension", 0, x->rank);
+    const struct expr *window = size_argument(step, "size");
+    const struct expr *stride = size_argument(step, "step");
+    if (!x->rank) {
+        give_up(step, "unfolds a scalar");
+    }
+    require(step, expr_at_least(stride, 1), "has a step of {}", stride);
+    require(step, expr_less_equal(window, x->sizes[axis]),
+            "has a window of {}, too large for axis {} of {}", window, axis, x, axis_of(x, axis));
+    struct shape shape = shape_of(x);
+    shape.sizes[axis] = expr_plus(expr_divide(expr_subtract(x->sizes[axis], window), stride), 1);
+    append_size(step, &shape, window);
+    set_output(step, 0, x->type, &shape);
 }
 
 static void narrow(struct step *step) {
@@ -95,6 +123,7 @@ static void select_entry(struct step *step) {
     require(step, fits, "reads index {} on axis {} of {}, which has {} entries", index, axis, x,
             axis_of(x, axis));
     give_entry(step, 0, axis, place);
+    write_to_part(step);
 }
 
 /* The loaded graph takes each traced piece from the list, used or not, and ignores any more. */
@@ -240,11 +269,14 @@ static const struct op ops[] = {
     ATEN("concat", "tensors...", join, false),
     ATEN_VIEW("narrow", "self", narrow, 0),
     ATEN_VIEW("select", "self", select_entry, 0),
+    ATEN("select_scatter", "self src", select_entry, 0),
     ATEN_VIEW("slice", "self", slice, 0),
+    ATEN("slice_scatter", "self src", slice, 0),
     ATEN_VIEW("split", "self", split, 0),
     ATEN_VIEW("split_with_sizes", "self", split_with_sizes, 0),
     ATEN("stack", "tensors...", join, true),
     ATEN_VIEW("unbind", "self", unbind, 0),
+    ATEN_VIEW("unfold", "self", unfold, 0),
 };
 
 const struct op_family torch_cutting_ops = OP_FAMILY("PyTorch: slicing and joining", ops);

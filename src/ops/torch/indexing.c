@@ -32,6 +32,17 @@ static bool is_dynamic_axis(struct tensor_axis place) {
 static void check_indices(struct step *step, const struct tensor *indices, struct tensor_axis axis,
                           bool may_wrap, const struct expr *is_read) {
     const struct expr *size = axis.tensor->sizes[axis.axis];
+    if (!indices->is_from_values) {
+        const struct expr *greatest = extreme_element(indices, true, NULL).element;
+        if (!greatest ||
+            ((greatest->roles & ROLE_OPAQUE) && !always(step, expr_less(greatest, size)))) {
+            trust_only(step, is_empty(indices),
+                       "reads axis {} of {} at {}, which come from sizes in a way that could not "
+                       "be followed",
+                       axis.axis, name_of(axis.tensor), name_of(indices));
+            return;
+        }
+    }
     require_indices(step, indices, NULL, axis, may_wrap, is_read);
     if (indices->is_from_values && is_dynamic_axis(axis) &&
         is_stored_constant(indices, &(size_t){MAX_ANCESTORS})) {

@@ -5,24 +5,27 @@
 #include <string.h>
 
 static const char POINTWISE[] =
-    "acos asin atan atan2 bitwise_xor ceil celu cos cosh dropout elu erf erfc exp exp2 expm1 "
-    "floor fmax fmin gelu hardshrink hardsigmoid hardswish hardtanh isfinite isinf isnan "
+    "__xor__ acos acosh addcdiv addcmul alpha_dropout asin asinh atan atan2 atanh bitwise_xor "
+    "ceil celu complex cos cosh dropout elu erf erfc exp exp2 expm1 feature_dropout floor fmax "
+    "fmin fmod gelu hardshrink hardsigmoid hardswish hardtanh hypot isclose isfinite isinf isnan "
     "leaky_relu lerp log10 log1p log2 log_sigmoid logaddexp logical_xor logit mish nan_to_num "
-    "native_dropout pow reciprocal relu relu6 round rsqrt selu sigmoid sign silu sin sinh softplus "
-    "softshrink sqrt square tan tanh threshold trunc addcmul addcdiv polar complex __xor__";
+    "native_dropout polar pow reciprocal relu relu6 round rsqrt selu sigmoid sign silu sin sinh "
+    "softplus softshrink sqrt square tan tanh threshold true_divide trunc";
 
 /* An operator belongs in these two only if all that it asks of sizes is that they be equal, and
  * the formula for its result has no cases. */
 static const char SAFE_AT_ZERO[] =
-    "_log_softmax _native_batch_norm_legit_no_training _softmax addmm argsort baddbmm batch_norm "
-    "bmm copy cumprod flip layer_norm log_softmax "
-    "matmul mm native_layer_norm outer prelu rand_like randn_like rms_norm roll "
-    "scaled_dot_product_attention softmax sort tril triu zero fill view_as_real glu einsum";
+    "_log_softmax _native_batch_norm_legit_no_training _safe_softmax _softmax addmm argsort "
+    "baddbmm batch_norm bmm copy cumprod dot einsum eye fill flip glu layer_norm linspace "
+    "log_softmax matmul mm movedim mv native_layer_norm numpy_T outer prelu rand_like randn_like "
+    "rms_norm roll scaled_dot_product_attention softmax sort swapaxes tile tril triu view_as_real "
+    "zero";
 
 static const char SAFE_AT_ONE[] =
-    "affine_grid_generator "
-    "cosine_similarity grid_sampler grid_sampler_2d gru linalg_vector_norm lstm "
-    "meshgrid native_group_norm pixel_shuffle view_as_complex _weight_norm cdist";
+    "_scaled_dot_product_flash_attention_for_cpu _weight_norm affine_grid_generator cdist "
+    "channel_shuffle cosine_similarity grid_sampler grid_sampler_2d gru linalg_vector_norm lstm "
+    "meshgrid native_group_norm norm pixel_shuffle pixel_unshuffle repeat_interleave "
+    "view_as_complex";
 
 static bool is_among(const char *op, const char *names) {
     if (!take(&op, "aten::")) {
