@@ -55,6 +55,11 @@ DYNSHAPE_API void dynshape_add_axis(dynshape_builder *builder, const char *expre
 DYNSHAPE_API void dynshape_add_hint(dynshape_builder *builder, dynshape_axis_kind hint, int64_t min,
                                     int64_t max);
 
+/* Goes on from the arguments, which must be closed, to what the model must return. The next node
+ * is the top of that: a dict or a list. In it dynshape_add_axis also takes products of dims and
+ * "//", a null is any shape or size, and there are no hints or integers. */
+DYNSHAPE_API void dynshape_start_outputs(dynshape_builder *builder);
+
 #ifdef __cplusplus
 }
 #endif

@@ -29,7 +29,8 @@ typedef enum dynshape_axis_kind {
     DYNSHAPE_AXIS_STATIC = 2,     /* this and the next two are the hints */
     DYNSHAPE_AXIS_AUTO = 3,
     DYNSHAPE_AXIS_DYNAMIC = 4,
-    DYNSHAPE_AXIS_NULL = 5 /* means STATIC, and is written as null */
+    DYNSHAPE_AXIS_NULL = 5,   /* means STATIC, or in an output any size; is written as null */
+    DYNSHAPE_AXIS_FORMULA = 6 /* only in an output: has a text, no terms, and the range 0.. */
 } dynshape_axis_kind;
 
 /* `coefficient` times the dim of index `dim`. */
@@ -75,6 +76,10 @@ DYNSHAPE_API bool dynshape_dim_find(const dynshape_spec *spec, const char *name,
 /* The arguments: a list, a dict or a null node. */
 DYNSHAPE_API const dynshape_node *dynshape_spec_tree(const dynshape_spec *spec);
 
+/* What the model must return: a list or a dict, or NULL if the spec does not say. Its leaves are
+ * tensors and nulls, and take no slots. */
+DYNSHAPE_API const dynshape_node *dynshape_spec_outputs(const dynshape_spec *spec);
+
 DYNSHAPE_API dynshape_node_kind dynshape_node_kind_of(const dynshape_node *node);
 
 /* The node's key, or NULL if its parent is no dict. */
@@ -91,7 +96,8 @@ DYNSHAPE_API const dynshape_axis *dynshape_node_axis(const dynshape_node *node, 
 
 DYNSHAPE_API dynshape_axis_kind dynshape_axis_kind_of(const dynshape_axis *axis);
 
-/* The canonical spelling of an expression or a hint, "null" for null, and NULL for a size. */
+/* The canonical spelling of an expression, a formula or a hint, "null" for null, and NULL for a
+ * size. */
 DYNSHAPE_API const char *dynshape_axis_text(const dynshape_axis *axis);
 
 /* The least and the greatest size that the axis takes. */

@@ -105,4 +105,11 @@ void emit_torch(struct emitter *emitter) {
     buffer_free(&lowering.text);
     write_lowered(emitter, builder);
     report_losses(emitter, LOSES_SUMS | LOSES_HINT_BOUNDS);
+    if (emitter->spec->outputs && !emitter->reporter.errors) {
+        struct reporter *reporter = &emitter->reporter;
+        report(reporter, RULE_LOSSY_CONVERSION, at_key(at_node(reporter, emitter->spec->outputs)),
+               "%s has no place for \"" OUTPUTS_KEY "\", so they are dropped", emitter->tool);
+        report_help(reporter,
+                    "keep this spec for `dynshape verify`, which holds the model to them");
+    }
 }

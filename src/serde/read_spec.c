@@ -9,8 +9,8 @@
 
 #define DIM_EXAMPLE "{\"min\": 1, \"max\": 64, \"derived\": []}"
 
-enum document_key { KEY_TREE, KEY_DIMS, KEY_SUMS, KEY_SCHEMA, DOCUMENT_KEYS };
-static const char *const document_keys[] = {TREE_KEY, "dims", "sums", "$schema", NULL};
+enum document_key { KEY_TREE, KEY_DIMS, KEY_SUMS, KEY_SCHEMA, KEY_OUTPUTS, DOCUMENT_KEYS };
+static const char *const document_keys[] = {TREE_KEY, "dims", "sums", "$schema", OUTPUTS_KEY, NULL};
 
 enum dim_key { KEY_MIN, KEY_MAX, KEY_DERIVED, DIM_KEYS };
 static const char *const dim_keys[] = {"min", "max", "derived", NULL};
@@ -47,7 +47,7 @@ static void report_unknown_key(struct reporter *reporter, const char *dim, const
         report_help(reporter, "remove it; the keys are \"min\", \"max\" and \"derived\"");
     } else {
         report_help(reporter, "remove it; the keys are \"" TREE_KEY "\" and \"dims\", and "
-                              "optionally \"sums\" and \"$schema\"");
+                              "optionally \"sums\", \"" OUTPUTS_KEY "\" and \"$schema\"");
     }
 }
 
@@ -285,10 +285,13 @@ static void read_document(struct reader *reader, const json_value *document) {
         read_list(reader, NULL, fields[KEY_SUMS], &outline->sums);
     }
     outline->has_unreadable_tree = !fields[KEY_TREE].value || fields[KEY_TREE].is_repeated;
+    const struct tree_reader tree_reader = {TREE_OF_SPEC, &reporter->source, &reader->spec->arena,
+                                            &outline->scratch};
     if (fields[KEY_TREE].value) {
-        const struct tree_reader tree_reader = {TREE_OF_SPEC, &reporter->source,
-                                                &reader->spec->arena, &outline->scratch};
         reader->spec->tree = read_tree(&tree_reader, fields[KEY_TREE].value);
+    }
+    if (fields[KEY_OUTPUTS].value) {
+        reader->spec->outputs = read_tree(&tree_reader, fields[KEY_OUTPUTS].value);
     }
 }
 

@@ -93,8 +93,12 @@ static void write_spec(struct buffer *out, const dynshape_spec *spec) {
     end_container(out, spec->dim_count, 1, '}');
 
     if (spec->sum_count) {
-        begin_item(out, members, 1, "sums");
+        begin_item(out, members++, 1, "sums");
         write_texts(out, spec->sums, spec->sum_count);
+    }
+    if (spec->outputs) {
+        begin_item(out, members, 1, OUTPUTS_KEY);
+        write_node(out, spec->outputs, 1);
     }
     buffer_string(out, "\n}\n");
 }

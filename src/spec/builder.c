@@ -78,10 +78,14 @@ void dynshape_add_dim(dynshape_builder *builder, const char *name, int64_t min, 
     }
 }
 
+static dynshape_node **top_of(const dynshape_builder *builder) {
+    return builder->is_in_outputs ? &builder->spec->outputs : &builder->spec->tree;
+}
+
 static bool can_hold(const dynshape_builder *builder, dynshape_node_kind kind, const char *name) {
     const dynshape_node *parent = builder->open;
     if (!parent) {
-        return !builder->spec->tree && !name && kind != DYNSHAPE_NODE_TENSOR &&
+        return !*top_of(builder) && !name && kind != DYNSHAPE_NODE_TENSOR &&
                kind != DYNSHAPE_NODE_INTEGER;
     }
     return parent->kind == DYNSHAPE_NODE_DICT ? is_text(name)
@@ -109,8 +113,8 @@ static void begin(dynshape_builder *builder, dynshape_node_kind kind, const char
         siblings[node->index] = node;
         parent->children = siblings;
     } else {
-        node->name = TREE_KEY;
-        builder->spec->tree = node;
+        node->name = builder->is_in_outputs ? OUTPUTS_KEY : TREE_KEY;
+        *top_of(builder) = node;
     }
     builder->open = node;
     builder->depth++;
@@ -230,6 +234,16 @@ void dynshape_add_hint(dynshape_builder *builder, dynshape_axis_kind hint, int64
         const struct hint bounded = hint_with_bounds(hint, (dynshape_range){min, max});
         hint_write(&builder->text, &bounded);
         builder_add_written_axis(builder, &builder->text);
+    }
+}
+
+void dynshape_start_outputs(dynshape_builder *builder) {
+    if (is_working(builder) &&
+        require(builder, !builder->open && !builder->is_in_outputs, DYNSHAPE_MISUSE)) {
+        if (!builder->spec->tree) {
+            dynshape_add_null(builder, NULL);
+        }
+        builder->is_in_outputs = true;
     }
 }
 

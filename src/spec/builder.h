@@ -35,6 +35,11 @@ typedef void axis_rewriter(void *context, dynshape_builder *builder, const dynsh
 void builder_copy_tree(dynshape_builder *builder, const dynshape_node *node, axis_rewriter *rewrite,
                        void *context);
 
+/* Follows the arguments, and does nothing if the spec has no outputs. With `rewrite` NULL, the axes
+ * stay as they are. */
+void builder_copy_outputs(dynshape_builder *builder, const dynshape_spec *spec,
+                          axis_rewriter *rewrite, void *context);
+
 void builder_copy_dims(dynshape_builder *builder, const dynshape_spec *spec);
 
 /* `schema` may be NULL. */

@@ -28,6 +28,20 @@ void builder_copy_tree(dynshape_builder *builder, const dynshape_node *node, axi
     dynshape_end(builder);
 }
 
+static void keep_axis(void *context, dynshape_builder *builder, const dynshape_node *node,
+                      size_t axis) {
+    (void)context;
+    builder_copy_axis(builder, &node->axes[axis]);
+}
+
+void builder_copy_outputs(dynshape_builder *builder, const dynshape_spec *spec,
+                          axis_rewriter *rewrite, void *context) {
+    if (spec->outputs) {
+        dynshape_start_outputs(builder);
+        builder_copy_tree(builder, spec->outputs, rewrite ? rewrite : keep_axis, context);
+    }
+}
+
 void builder_copy_dims(dynshape_builder *builder, const dynshape_spec *spec) {
     for (size_t i = 0; i < spec->dim_count; i++) {
         const dynshape_range range = dynshape_dim_range(spec, i);

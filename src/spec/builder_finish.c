@@ -39,13 +39,16 @@ static dynshape_status finish(dynshape_builder *builder, struct reporter *report
     builder->spec = NULL;
 
     if (builder->status == DYNSHAPE_INVALID) {
-        point_to_key(reporter, TREE_KEY);
+        point_to_key(reporter, builder->is_in_outputs ? OUTPUTS_KEY : TREE_KEY);
         report(reporter, RULE_LIMIT_EXCEEDED, at_origin(0),
                "the document nests deeper than the limit of %d levels", MAX_NESTING);
     } else if (builder->status == DYNSHAPE_OK) {
         const char *name = reporter->source.name;
         spec->source.name = name ? arena_string(&spec->arena, name) : NULL;
         report_repeated_keys(reporter, &builder->outline.scratch, spec->tree);
+        if (spec->outputs) {
+            report_repeated_keys(reporter, &builder->outline.scratch, spec->outputs);
+        }
         report_repeated_dims(builder, reporter);
         validate(spec, &builder->outline, reporter);
     }

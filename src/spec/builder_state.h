@@ -10,6 +10,7 @@ struct dynshape_builder {
     dynshape_spec *spec;    /* NULL once finished */
     struct outline outline;
     struct map dims; /* name to declared_dim */
+    bool is_in_outputs;
     dynshape_node *open;
     size_t depth;
     struct buffer text;

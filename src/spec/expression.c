@@ -15,6 +15,7 @@ struct parser {
 struct value {
     size_t first;
     int64_t constant;
+    bool is_opaque; /* a part of a formula that is not affine, and whose terms mean nothing */
 };
 
 static struct span span_between(const struct parser *parser, const char *start, const char *end) {
@@ -75,6 +76,7 @@ static void combine(struct parser *parser, struct value *left, struct value righ
     struct expression *expression = parser->expression;
     struct expression_term *terms = expression->terms;
     left->constant = add(parser, left->constant, right.constant, blame);
+    left->is_opaque |= right.is_opaque;
     size_t end = right.first;
     for (size_t i = right.first; i < expression->term_count; i++) {
         const struct expression_term term = terms[i];
@@ -161,6 +163,24 @@ static struct value parse_factor(struct parser *parser) {
     return value;
 }
 
+/* In a formula. Only a quotient of constants has a value here. */
+static void divide(struct parser *parser, struct value *left, struct value right,
+                   bool left_is_constant, struct span sign) {
+    struct expression *expression = parser->expression;
+    const bool right_is_constant = expression->term_count == right.first && !right.is_opaque;
+    if (right_is_constant && right.constant == 0) {
+        note_first(&expression->zero_divisor_span, sign);
+    }
+    if (left_is_constant && right_is_constant && right.constant != 0) {
+        const bool rounds_up =
+            left->constant % right.constant && (left->constant < 0) != (right.constant < 0);
+        left->constant = left->constant / right.constant - rounds_up;
+    } else {
+        *left = (struct value){.first = left->first, .is_opaque = true};
+        expression->term_count = left->first;
+    }
+}
+
 /* product = factor (("*" | "**" | "/" | "//" | "%" | "^") factor)*
  * Only "*" is linear. The others are parsed so that they can be named as the fault. */
 static struct value parse_product(struct parser *parser) {
@@ -175,11 +195,17 @@ static struct value parse_product(struct parser *parser) {
         }
         const struct span sign_span = span_since(parser, sign);
         const struct value right = parse_factor(parser);
-        const bool left_is_constant = right.first == left.first;
-        const bool right_is_constant = expression->term_count == right.first;
+        const bool left_is_constant = right.first == left.first && !left.is_opaque;
+        const bool right_is_constant = expression->term_count == right.first && !right.is_opaque;
+        const bool is_product = *sign == '*' && sign_span.length == 1;
 
-        if (*sign != '*' || sign_span.length > 1 || !(left_is_constant || right_is_constant)) {
-            note_first(&expression->non_linear_span, sign_span);
+        if (expression->is_formula && *sign == '/' && sign_span.length == 2) {
+            divide(parser, &left, right, left_is_constant, sign_span);
+        } else if (!is_product || !(left_is_constant || right_is_constant)) {
+            if (!is_product || !expression->is_formula) {
+                note_first(&expression->non_linear_span, sign_span);
+            }
+            left.is_opaque = expression->is_formula;
             expression->term_count = right.first;
         } else if (right_is_constant) {
             scale(parser, &left, right.constant, span_since(parser, start));
@@ -206,18 +232,29 @@ static struct value parse_sum(struct parser *parser) {
     return left;
 }
 
-void expression_parse(struct expression *expression, const char *text) {
+static void parse(struct expression *expression, const char *text, bool is_formula) {
     memset(expression, 0, offsetof(struct expression, terms));
     expression->text = text;
+    expression->is_formula = is_formula;
     if (strnlen(text, MAX_EXPRESSION_BYTES + 1) > MAX_EXPRESSION_BYTES) {
         expression->syntax = SYNTAX_TOO_LONG;
         return;
     }
     struct parser parser = {expression, text};
-    expression->constant = parse_sum(&parser).constant;
+    const struct value value = parse_sum(&parser);
+    expression->constant = value.constant;
+    expression->is_affine = !value.is_opaque;
     if (*parser.at) {
         fail(&parser, SYNTAX_NO_OPERATOR, parser.at);
     }
+}
+
+void expression_parse(struct expression *expression, const char *text) {
+    parse(expression, text, false);
+}
+
+void expression_parse_formula(struct expression *expression, const char *text) {
+    parse(expression, text, true);
 }
 
 bool expression_is_sound(const struct expression *expression) {

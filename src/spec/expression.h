@@ -31,6 +31,9 @@ struct expression {
     struct span syntax_span;
     struct span non_linear_span; /* the first such operator */
     struct span overflow_span;   /* the first number or operator that overflowed */
+    struct span zero_divisor_span;
+    bool is_formula; /* it may multiply dims, and divide by "//" */
+    bool is_affine;  /* it does neither, so the constant and the terms are its value */
 
     int64_t constant;
     size_t term_count;
@@ -41,6 +44,9 @@ struct expression {
 
 /* `text` must outlive the expression. */
 void expression_parse(struct expression *expression, const char *text);
+
+/* The same for an output's axis. */
+void expression_parse_formula(struct expression *expression, const char *text);
 
 /* Whether it parsed, and is linear, increasing in at least one name, and free of overflow. */
 bool expression_is_sound(const struct expression *expression);

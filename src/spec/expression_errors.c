@@ -5,6 +5,11 @@
 #include "spec/expression.h"
 #include "spec/hint.h"
 
+static void help_with_grammar(const struct expression *expression, struct reporter *reporter) {
+    report_help(reporter, "an expression has integers, names, +, -, *%s and parentheses",
+                expression->is_formula ? ", //" : "");
+}
+
 static void help_with_operator(const struct expression *expression, struct reporter *reporter) {
     const char *text = expression->text;
     const size_t start = expression->syntax_span.start;
@@ -23,7 +28,7 @@ static void help_with_operator(const struct expression *expression, struct repor
     } else if (token[-1] == ' ' && identifier_length(token)) {
         report_help(reporter, "put an operator between the two, or \"_\" if they are one name");
     } else {
-        report_help(reporter, "an expression has integers, names, +, -, * and parentheses");
+        help_with_grammar(expression, reporter);
     }
 }
 
@@ -51,12 +56,13 @@ static void report_syntax(const struct expression *expression, struct reporter *
         help_with_operator(expression, reporter);
     } else if (strlen(expression->text) <= 1) {
         report(reporter, RULE_EXPRESSION_SYNTAX, string, "%s is not an expression", whole.text);
-        report_help(reporter, DYNAMIC_AXIS_HELP);
+        report_help(reporter,
+                    expression->is_formula ? "for any size, write null" : DYNAMIC_AXIS_HELP);
     } else {
         report(reporter, RULE_EXPRESSION_SYNTAX, place,
                "expected a name or a number in %s, found %s", whole.text,
                *token ? found.text : "the end");
-        report_help(reporter, "an expression has integers, names, +, -, * and parentheses");
+        help_with_grammar(expression, reporter);
     }
 }
 

@@ -34,6 +34,10 @@ const dynshape_node *dynshape_spec_tree(const dynshape_spec *spec) {
     return spec->tree;
 }
 
+const dynshape_node *dynshape_spec_outputs(const dynshape_spec *spec) {
+    return spec->outputs;
+}
+
 dynshape_node_kind dynshape_node_kind_of(const dynshape_node *node) {
     return (dynshape_node_kind)node->kind;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 dynshape_spec *spec_new(void) {
     struct arena arena = {0};
@@ -27,6 +28,21 @@ dynshape_status spec_hand_over(dynshape_spec *spec, dynshape_status status,
     }
     *result = spec;
     return status;
+}
+
+size_t spec_dim_named(const dynshape_spec *spec, const char *name, size_t length) {
+    size_t low = 0;
+    size_t high = spec->dim_count;
+    /* Of the names that begin so, the shortest comes first. */
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (strncmp(spec->dims[middle].name, name, length) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 static bool form_end(const dynshape_spec *spec, const struct affine *form, bool is_upper,

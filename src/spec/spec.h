@@ -27,6 +27,7 @@ struct dynshape_spec {
     size_t dim_count;
     const char **sums; /* canonical, sorted, without repeats */
     size_t sum_count;
+    dynshape_node *outputs;      /* or NULL; its axes are sizes, formulas and nulls */
     const dynshape_node **slots; /* the leaves in document order */
     size_t slot_count;
     struct plan plan;
@@ -37,6 +38,9 @@ dynshape_spec *spec_new(void);
 
 /* Gives the spec to the caller if `status` is DYNSHAPE_OK, and frees it if not. */
 dynshape_status spec_hand_over(dynshape_spec *spec, dynshape_status status, dynshape_spec **result);
+
+/* The index of the dim that `length` bytes name, which the spec must have. */
+size_t spec_dim_named(const dynshape_spec *spec, const char *name, size_t length);
 
 /* A form's least and greatest value; false if that exceeds INT64_MAX. */
 bool form_min(const dynshape_spec *spec, const struct affine *form, int64_t *min);

@@ -69,7 +69,9 @@ static void write_path(struct buffer *out, const dynshape_node *node, size_t lim
         buffer_string(out, is_argument ? "" : ".");
         buffer_append(out, node->name, strnlen(node->name, limit - out->length));
     } else {
-        buffer_format(out, "%s[%zu]", is_argument ? "args" : "", node->index);
+        const char *top = node->parent->name;
+        const char *list = top && equals(top, OUTPUTS_KEY) ? OUTPUTS_KEY : "args";
+        buffer_format(out, "%s[%zu]", is_argument ? list : "", node->index);
     }
 }
 

@@ -9,6 +9,8 @@
 #include "base/report.h"
 #include "spec/affine.h"
 
+#define OUTPUTS_KEY "outputs"
+
 /* How an axis was written, until validation settles what it is. */
 enum axis_state {
     AXIS_SETTLED,
@@ -25,7 +27,7 @@ struct dynshape_axis {
     const char *text; /* as dynshape_axis_text, once settled */
     union {
         struct affine form;     /* of a size or an expression */
-        struct interval bounds; /* of a hint or a null */
+        struct interval bounds; /* of a hint, a null or a formula */
     };
 };
 

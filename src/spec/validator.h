@@ -57,6 +57,9 @@ void report_foreign_symbol(struct validator *validator, const struct site *site,
 /* validate_tree.c */
 void validate_tree(struct validator *validator);
 
+/* validate_outputs.c */
+void validate_outputs(struct validator *validator);
+
 /* validate_usage.c: the rules that need to know how every dim and listing is used. */
 void validate_usage(struct validator *validator);
 

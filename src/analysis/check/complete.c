@@ -190,6 +190,14 @@ static dynshape_status complete(const dynshape_spec *draft, const dynshape_input
     if (!completer.is_torch_exact || !is_null(draft->tree)) {
         complete_node(&completer, draft->tree, example->tree, NULL);
     }
+    if (!completer.is_torch_exact) {
+        builder_copy_outputs(completer.builder, draft, NULL, NULL);
+    } else if (draft->outputs) {
+        report(&completer.on_draft, RULE_LOSSY_CONVERSION,
+               at_key(at_node(&completer.on_draft, draft->outputs)),
+               "PyTorch's layout has no place for \"" OUTPUTS_KEY "\", so they are dropped");
+        report_help(&completer.on_draft, "to keep them, dump without --torch-exact");
+    }
     completer.on_draft.out_of_memory |= completer.scratch.failed;
     arena_free(&completer.scratch);
     status = source_finish(&completer.on_draft);

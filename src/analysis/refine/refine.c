@@ -2,6 +2,7 @@
 #include "analysis/refine/hinted_axes.h"
 #include "analysis/refine/solve.h"
 #include "spec/builder.h"
+#include "spec/formula.h"
 #include "json/source.h"
 
 #include <dynshape/refine.h>
@@ -54,6 +55,33 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     buffer_truncate(&rewriter->text, 0);
 }
 
+static void write_refined_dim(void *context, struct buffer *out, const char *name, size_t length) {
+    const struct refinement *refinement = context;
+    const struct relation value =
+        refinement->dims[spec_dim_named(refinement->spec, name, length)].value;
+    const bool is_compound = value.dim && (value.scale != 1 || value.offset);
+    buffer_string(out, is_compound ? "(" : "");
+    if (value.dim) {
+        affine_write_term(out, 0, value.scale, value.dim->name);
+        affine_write_constant(out, 1, value.offset);
+    } else {
+        buffer_integer(out, value.offset);
+    }
+    buffer_string(out, is_compound ? ")" : "");
+}
+
+static void rewrite_output_axis(void *context, dynshape_builder *builder, const dynshape_node *node,
+                                size_t index) {
+    struct rewriter *rewriter = context;
+    const dynshape_axis *axis = &node->axes[index];
+    if (axis->kind == DYNSHAPE_AXIS_FORMULA) {
+        formula_write(&rewriter->text, axis->text, write_refined_dim, (void *)rewriter->refinement);
+        builder_add_written_axis(builder, &rewriter->text);
+    } else {
+        builder_copy_axis(builder, axis);
+    }
+}
+
 /* The new spec has no file to point into, so its faults are laid on the suggestions as a whole. */
 static dynshape_status finish(const struct refinement *refinement, dynshape_builder *builder,
                               dynshape_spec **refined) {
@@ -85,6 +113,7 @@ static dynshape_status build(const struct refinement *refinement, dynshape_spec 
     }
     struct rewriter rewriter = {.refinement = refinement};
     builder_copy_tree(builder, refinement->spec->tree, rewrite_axis, &rewriter);
+    builder_copy_outputs(builder, refinement->spec, rewrite_output_axis, &rewriter);
     buffer_free(&rewriter.text);
     if (refinement->reporter->errors) {
         dynshape_builder_free(builder);

@@ -1,5 +1,6 @@
 /* Turns each fault into a finding. */
 #include "analysis/verify/help.h"
+#include "analysis/verify/outputs.h"
 #include "analysis/verify/wording.h"
 #include "base/text.h"
 #include "symbolic/print.h"
@@ -256,8 +257,11 @@ static void report_fault(struct verification *verification, const struct fault *
         buffer_string(&explanation.help, "this doubt does not arise where ");
         write_advice(&explanation.help, verification, &explanation.advice, "is");
     }
-    report(&verification->reporter, rule, place_of(&explanation), "%s",
-           buffer_text(&explanation.message));
+    struct place place;
+    if (!refer_to_output(verification, fault, &place, &explanation.help)) {
+        place = place_of(&explanation);
+    }
+    report(&verification->reporter, rule, place, "%s", buffer_text(&explanation.message));
     report_help(&verification->reporter, "%s",
                 explanation.help.length ? buffer_text(&explanation.help) : TRY_SAMPLES);
     verification->run.arena.failed |= explanation.message.failed || explanation.help.failed;

@@ -18,6 +18,10 @@ struct verification {
     const struct tensor **slots; /* for each leaf of the spec, or NULL */
     struct given_inputs given;
     struct judgement judgement;
+
+    struct output_claim *claims; /* one for each requirement from `first_claim` on */
+    size_t claim_count;
+    size_t first_claim;
 };
 
 /* bind.c: gives each input of the model its tensor. Unless they pair, the run cannot go on. */

@@ -1,4 +1,4 @@
-#include "analysis/verify/verification.h"
+#include "analysis/verify/outputs.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "ops/walk.h"
@@ -68,6 +68,7 @@ static bool prove(struct proof *proof, struct verification *verification) {
         if (run->reporter->errors || run->arena.failed) {
             return false;
         }
+        require_stated_outputs(verification);
         verification->judgement = judge_run(run);
         confirm_failures(verification);
         take_verdict(proof, verification);

@@ -99,12 +99,46 @@ static void add_input(struct table *table, const dynshape_node *node) {
     end_row(table);
 }
 
+static void add_output(struct table *table, const dynshape_node *node) {
+    const dynshape_node_kind kind = dynshape_node_kind_of(node);
+    struct buffer *shape = &table->cells[1];
+    if (kind == DYNSHAPE_NODE_LIST || kind == DYNSHAPE_NODE_DICT) {
+        for (size_t i = 0; i < dynshape_node_child_count(node); i++) {
+            add_output(table, dynshape_node_child(node, i));
+        }
+        return;
+    }
+    char *path = NULL;
+    table->failed |= dynshape_node_path(node, &path) != DYNSHAPE_OK;
+    buffer_string(&table->cells[0], path ? path : "");
+    dynshape_free(path);
+    buffer_string(shape, kind == DYNSHAPE_NODE_NULL ? "not stated" : "[");
+    for (size_t i = 0; i < dynshape_node_axis_count(node); i++) {
+        const dynshape_axis *axis = dynshape_node_axis(node, i);
+        buffer_string(shape, i ? ", " : "");
+        if (dynshape_axis_text(axis)) {
+            buffer_string(shape, dynshape_axis_text(axis));
+        } else {
+            buffer_integer(shape, dynshape_axis_constant(axis));
+        }
+    }
+    buffer_string(shape, kind == DYNSHAPE_NODE_NULL ? "" : "]");
+    end_row(table);
+}
+
 static void add_rows(struct table *table) {
     buffer_string(&table->cells[0], "input");
     buffer_string(&table->cells[1], "shape");
     buffer_string(&table->cells[2], "sizes");
     end_row(table);
     add_input(table, dynshape_spec_tree(table->spec));
+    if (dynshape_spec_outputs(table->spec)) {
+        end_row(table);
+        buffer_string(&table->cells[0], "output");
+        buffer_string(&table->cells[1], "shape");
+        end_row(table);
+        add_output(table, dynshape_spec_outputs(table->spec));
+    }
     if (dynshape_dim_count(table->spec)) {
         end_row(table);
         buffer_string(&table->cells[0], "dim");
