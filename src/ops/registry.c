@@ -40,6 +40,7 @@
     apply(onnx_branching_ops)                                                                      \
     /* ONNX Runtime's own */                                                                       \
     apply(microsoft_attention_ops)                                                                 \
+    apply(microsoft_multi_head_ops)                                                                \
     apply(microsoft_decoding_ops)                                                                  \
     apply(microsoft_normalization_ops)                                                             \
     apply(microsoft_fused_ops)                                                                     \

@@ -144,6 +144,8 @@ static void require_grouped_bias(struct step *step, int64_t heads, const struct 
     if (bias->rank != 4) {
         give_up(step, "has the attention bias {}, which the runtime reads unchecked", bias);
     }
+    trust_only(step, number(step, total != NULL),
+               "has an attention bias, and a total length that depends on values");
     require_shape(step, bias, SHAPE(NULL, NULL, query->sizes[1], total));
     require(
         step,
@@ -183,6 +185,12 @@ static void group_query_attention(struct step *step) {
             "takes several new tokens after a past only in a batch of 1, and is given {} with a "
             "total length of {}",
             query, total, axis_of(query, 0), axis_of(query, 1));
+    } else {
+        trust_only(step,
+                   expr_or(expr_is(past, 0), expr_or(expr_at_most(length, 1), expr_is(batch, 1))),
+                   "takes several new tokens after a past only in a batch of 1, and is given {} "
+                   "with a total length that depends on values",
+                   query);
     }
     require(step, expr_at_least(length, 1), "needs at least one new token, and is given {}", query,
             axis_of(query, 1));
@@ -212,30 +220,45 @@ static void require_first_position(struct step *step, const struct tensor *first
     }
 }
 
+/* A table's row has an angle for each pair of a head, or of the part of it that is rotated. */
+static void require_rotated_heads(struct step *step, const struct tensor *x,
+                                  const struct tensor *table) {
+    const int64_t rotated = integer_attribute(step, "rotary_embedding_dim", 0);
+    const int64_t heads =
+        rotated || integer_attribute(step, "num_heads", 0) ? count_attribute(step, "num_heads") : 0;
+    const struct expr *pairs = table->sizes[1];
+    const struct expr *head = x->rank == 4 ? x->sizes[3]
+                              : heads      ? expr_over(x->sizes[2], heads)
+                                           : expr_times(pairs, 2);
+    trust_only(
+        step,
+        expr_at_least(expr_min(pairs, x->rank == 4 ? expr_min(x->sizes[1], head) : x->sizes[2]), 1),
+        "is given {} and the table {}, of which one has no features", x, table);
+    if (x->rank == 3) {
+        const struct expr *unit = heads ? number(step, heads) : expr_max(head, number(step, 1));
+        require(step, expr_is(expr_remainder(x->sizes[2], unit), 0),
+                "needs the width of {} to be a multiple of {}", x, unit, last_axis(x));
+    }
+    require(step, expr_at_least(head, rotated), "cannot rotate {} values of heads of {}", rotated,
+            head, last_axis(x));
+    const struct expr *fits = expr_equal(pairs, expr_over(head, 2));
+    require(step, rotated ? expr_or(fits, expr_is(pairs, rotated / 2)) : fits,
+            "has the rotary table {}, which does not suit heads of {}", table, head, last_axis(x));
+    const struct expr *is_even = is_multiple(rotated ? number(step, rotated) : head, 2);
+    trust_only(step,
+               heads && x->rank == 4 ? expr_and(is_even, expr_is(x->sizes[1], heads)) : is_even,
+               "rotates an odd number of values, or is told of other heads than {} has", x);
+}
+
 static void rotary_embedding(struct step *step) {
     const struct tensor *x = input(step, 0);
     const struct tensor *positions = input(step, 1);
     const struct tensor *table = input(step, 2);
-    const int64_t rotated = integer_attribute(step, "rotary_embedding_dim", 0);
-    const int64_t heads =
-        rotated || integer_attribute(step, "num_heads", 0) ? count_attribute(step, "num_heads") : 0;
     require_rank(step, x, 3, 4);
     require_rank(step, table, 2, 2);
     require_shape(step, input(step, 3), SHAPE(table->sizes[0], table->sizes[1]));
     const struct tensor_axis tokens = axis_of(x, x->rank - 2);
-    const struct expr *width = x->rank == 3 ? x->sizes[2] : expr_multiply(x->sizes[1], x->sizes[3]);
-    const struct expr *span = expr_times(table->sizes[1], 2);
-    const struct expr *head = rotated ? expr_over(width, heads) : span;
-    const struct expr *is_cut =
-        heads ? expr_equal(width, expr_times(head, heads))
-              : expr_is(expr_remainder(width, expr_max(head, number(step, 1))), 0);
-    if (rotated) {
-        require(step, expr_at_least(head, rotated), "cannot rotate {} values of heads of {}",
-                rotated, head, last_axis(x));
-        is_cut = expr_and(is_cut, expr_is(span, rotated));
-    }
-    trust_only(step, expr_and(is_cut, expr_at_least(expr_min(head, width), 1)),
-               "has the rotary table {}, which does not suit the heads of {}", table, x);
+    require_rotated_heads(step, x, table);
     if (!integer_attribute(step, "is_packed_batching", 0)) {
         require(step, expr_less_equal(x->sizes[tokens.axis], table->sizes[0]),
                 "has {} positions in its rotary table, and the sequence is {} long",

@@ -76,6 +76,9 @@ static void skip_layer(struct step *step) {
     const struct tensor *x = input(step, 0);
     const struct tensor *skip = input(step, 1);
     require_rank(step, x, 2, 3);
+    if (skip->constant && x->type == ELEMENT_FLOAT16) { /* repacked on loading, and not checked */
+        trust_count(step, skip, size_product(x, x->rank - 2, x->rank));
+    }
     require_rank(step, skip, 2, x->rank);
     for (size_t i = 1; i <= 2; i++) {
         require(step, expr_equal(x->sizes[x->rank - i], skip->sizes[skip->rank - i]),

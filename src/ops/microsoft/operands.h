@@ -28,6 +28,10 @@ const struct tensor *paired_input(struct step *step, size_t first);
 /* A tensor as the kernel sees it once it is unpacked or transposed. */
 const struct tensor *seen_as(struct step *step, const struct shape *shape);
 
+static inline bool takes_output(const struct step *step, size_t index) {
+    return index < step->output_count && step->node->outputs[index];
+}
+
 static inline struct tensor_axis last_axis(const struct tensor *tensor) {
     return axis_of(tensor, tensor->rank - 1);
 }

@@ -115,6 +115,11 @@ static void trust_experts(struct step *step, size_t index, const struct expr *ou
                     block > 0 ? SHAPE(experts, outputs, expr_divide_up(inputs, number(step, block)))
                               : SHAPE(experts, outputs));
     }
+    trust_shape(step, optional_input(step, index == 2 ? 11 : 12), /* zero points */
+                block > 0 ? SHAPE(experts, outputs,
+                                  expr_divide_up(expr_divide_up(inputs, number(step, block)),
+                                                 number(step, per_byte)))
+                          : SHAPE(experts, expr_divide_up(outputs, number(step, per_byte))));
     trust_shape(step, optional_input(step, index + 1 + has_scales), SHAPE(experts, outputs));
 }
 

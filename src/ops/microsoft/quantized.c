@@ -158,7 +158,17 @@ static void matmul_to_float(struct step *step) {
 static void dynamic_lstm(struct step *step) {
     const struct recurrence layer = recur(step, LSTM_GATES);
     const struct expr *columns = expr_times(layer.hidden, LSTM_GATES);
-    trust_shape(step, input(step, 1), SHAPE(layer.directions, input(step, 0)->sizes[2], columns));
+    const struct tensor *x = input(step, 0);
+    const struct tensor *w = input(step, 1);
+    require_rank(step, w, 3, 3);
+    trust_shape(step, w, SHAPE(layer.directions, w->sizes[1], columns));
+    trust_only(step,
+               expr_and(expr_at_least(x->sizes[2], 1), expr_less_equal(x->sizes[2], w->sizes[1])),
+               "has weights for a width of {}, and reads them unchecked for its input {}",
+               axis_of(w, 1), x);
+    warn_unless(step, expr_equal(x->sizes[2], w->sizes[1]),
+                "has weights for a width of {}, and its input {} is {} wide", axis_of(w, 1), x,
+                axis_of(x, 2));
     trust_shape(step, input(step, 2), SHAPE(layer.directions, layer.hidden, columns));
     for (size_t i = 8; i < 12; i++) {
         const struct tensor *parameter = input(step, i);

@@ -140,7 +140,7 @@ def rotary_embedding(g):
     batch, length = g.shape(2)
     heads, half, rest = g.int(1, 3), g.int(1, 2), g.pick(0, 0, 2)
     head = 2 * half + rest
-    x = sized(g, *g.pick([batch, length, heads * head], [batch, heads, length, head]))
+    x = g.input(g.near(g.pick([batch, length, heads * head], [batch, heads, length, head]), 0.1))
     form = g.int(0, 2)
     if form == 0:
         positions = g.ints([g.size()])

@@ -2,7 +2,6 @@
 
 import numpy as np
 from builder import generator, no_generator
-
 from families.microsoft_attention import own, sized
 
 no_generator(
@@ -153,7 +152,15 @@ def dynamic_lstm(g):
     states = [g.maybe(g.input([ways, g.near(batch), hidden])) for _ in range(2)]
     each = g.pick([ways], [ways, 4 * hidden])
     scales = [g.weight(each), g.weight(each, "uint8")] * 2
-    inputs = [g.input([length, batch, width]), *weights, None, None, *states, None, *scales]
+    inputs = [
+        g.input([length, batch, g.int(1, width)]),
+        *weights,
+        None,
+        None,
+        *states,
+        None,
+        *scales,
+    ]
     direction = "forward" if ways == 1 else "bidirectional"
     return g.node(g.op, *inputs, hidden_size=hidden, direction=direction, outputs=3)
 
