@@ -18,6 +18,7 @@ struct judge {
     const struct expr *survived; /* where none of the failures so far occurs */
     const struct expr *doubtful; /* where the requirements that hang on more than dims hold */
     bool has_failed;
+    bool is_unproved; /* a fault other than an advisory has been listed */
 };
 
 static bool is_chosen(const struct expr *e) {
@@ -54,6 +55,7 @@ static void add_fault(struct judge *judge, struct fault fault) {
     fault.latest = fault.requirement->step;
     fault.works = expr_implies(fault.requirement->path, fault.requirement->condition);
     judge->has_failed |= fault.kind == FAULT_FAILS;
+    judge->is_unproved |= fault.kind != FAULT_ADVISORY;
     for (size_t i = 0; i < result->count; i++) {
         struct fault *earlier = &result->faults[i];
         if (are_alike(earlier, fault.kind, fault.requirement)) {
@@ -166,8 +168,8 @@ static void judge_requirement(struct judge *judge, const struct requirement *req
     const bool is_guessed = requirement->step && requirement->step->is_guessed;
     const bool is_advisory = requirement->kind == REQUIREMENT_ADVISORY;
     const bool has_no_rule = requirement->step && !requirement->step->op;
-    /* Past a layer that was not followed the verdict is in doubt already. */
-    if (is_guessed && !has_no_rule &&
+    /* Past a layer that was not followed, only a plain clash is worth a finding of its own. */
+    if (is_guessed && judge->is_unproved && !has_no_rule &&
         (requirement->kind != REQUIREMENT_EXACT || !is_chosen(requirement->condition))) {
         return;
     }

@@ -140,6 +140,11 @@ static struct invariant **guess_invariants(const struct loop *loop, const struct
     if (always_fails(loop, first)) {
         return NULL;
     }
+    for (size_t i = 0; i < loop->carried_count; i++) {
+        if (first[i + 1]->kind == TENSOR_UNKNOWN) {
+            of_kind(step, first[i + 1], TENSOR_SHAPED); /* while the cause is still on record */
+        }
+    }
     const struct tensor **second = run_turn(loop, number(step, 1), first + 1, runs);
     second = always_fails(loop, second) ? first : second;
     step->run->requirement_count = requirement_count;
