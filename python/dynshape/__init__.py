@@ -110,7 +110,8 @@ def load(
 
     The examples restore tuples and other pytree types; without them every array is a list. With no
     `model`, positional examples take the spec's names in order; with one, the result is by name. A
-    sum becomes `Dim.DYNAMIC`, and a name that sympy reserves gains an underscore.
+    sum becomes `Dim.DYNAMIC`, and a name that sympy reserves gains an underscore. The spec's
+    `outputs` are validated, and have no part in the result.
     """
     with Scope() as scope:
         loaded = scope.spec(spec)

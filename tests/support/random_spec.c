@@ -168,6 +168,32 @@ static void put_tensor_that_solves_sum(struct generator *generator) {
     put(generator, "]");
 }
 
+/* An output may name only dims that an input has. */
+static void put_tensor_of_roots(struct generator *generator) {
+    put(generator, "[");
+    put(generator, "\"pinned\"");
+    for (size_t i = 0; i < generator->root_count; i++) {
+        put(generator, ",");
+        put_root(generator, &generator->roots[i]);
+    }
+    put(generator, "]");
+}
+
+static void put_outputs(struct generator *generator) {
+    static const char *const signs[] = {"+", " - ", "*", "//"};
+    struct prng *meaning = &generator->meaning;
+    const bool is_named = prng_one_in(meaning, 2);
+    put(generator, is_named ? ",\"outputs\":{\"y\":" : ",\"outputs\":[");
+    put(generator, "[\"pinned*pinned // 2\",null");
+    for (size_t i = prng_below(meaning, MAX_RANK); i > 0; i--) {
+        const struct root *root = &generator->roots[prng_below(meaning, generator->root_count)];
+        buffer_format(&generator->out, ",\"(%s+9)%spinned\",", spell(generator, root->name),
+                      signs[prng_below(meaning, LENGTH_OF(signs))]);
+        put_root(generator, root);
+    }
+    put(generator, is_named ? "],\"z\":[null,[7]]}" : "],null,{\"z\":[]}]");
+}
+
 static void put_container(struct generator *generator, size_t depth) {
     struct prng *meaning = &generator->meaning;
     const bool is_named = prng_one_in(meaning, 2);
@@ -191,6 +217,10 @@ static void put_container(struct generator *generator, size_t depth) {
         } else {
             put_tensor(generator);
         }
+    }
+    if (depth == 0 && generator->options.outputs) {
+        put(generator, is_named ? ",\"roots\":" : ",");
+        put_tensor_of_roots(generator);
     }
     put(generator, is_named ? "}" : "]");
 }
@@ -226,6 +256,9 @@ static void put_dims(struct generator *generator) {
     for (size_t i = 0; i < generator->root_count; i++) {
         put(generator, i ? "," : "");
         put_dim(generator, &generator->roots[(first + i) % generator->root_count]);
+    }
+    if (generator->options.outputs) {
+        put(generator, ",\"pinned\":{\"min\":2,\"max\":5,\"derived\":[]}");
     }
     put(generator, "}");
 }
@@ -280,6 +313,9 @@ char *random_spec_json(uint64_t seed, struct random_spec_options options) {
         put(&generator, "[");
         put_sum(&generator);
         put(&generator, "]");
+    }
+    if (options.outputs) {
+        put_outputs(&generator);
     }
     if (!dims_come_first) {
         put(&generator, ",");

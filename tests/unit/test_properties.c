@@ -11,6 +11,7 @@ static char *varied_spec_json(uint64_t seed) {
     return random_spec_json(seed, (struct random_spec_options){.small_ranges = seed % 3 == 0,
                                                                .no_hints = seed % 5 == 0,
                                                                .no_sums = seed % 7 == 0,
+                                                               .outputs = seed % 2 == 0,
                                                                .spelling = seed});
 }
 
@@ -43,6 +44,9 @@ static void assert_round_trip(const dynshape_spec *spec) {
     struct outcome again = outcome_of_bytes(json, strlen(json));
     REQUIRE(again.spec, "this dump does not load:\n%.2000s", json);
     assert_same_tree(dynshape_spec_tree(spec), dynshape_spec_tree(again.spec));
+    if (dynshape_spec_outputs(spec)) {
+        assert_same_tree(dynshape_spec_outputs(spec), dynshape_spec_outputs(again.spec));
+    }
     assert_int_equal(dynshape_dim_count(spec), dynshape_dim_count(again.spec));
     for (size_t i = 0; i < dynshape_dim_count(spec); i++) {
         assert_string_equal(dynshape_dim_name(spec, i), dynshape_dim_name(again.spec, i));

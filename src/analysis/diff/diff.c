@@ -1,4 +1,5 @@
 /* Compares two specs, and says in words what changed. */
+#include "analysis/diff/outputs.h"
 #include "analysis/diff/structure.h"
 
 #include <inttypes.h>
@@ -119,6 +120,7 @@ static void compare(struct differ *differ) {
     }
     find_escapes(&new_region, SIDE_NEW, old, differ->axes, differ->axis_count, scratch, add_gain,
                  differ);
+    compare_outputs(differ);
 }
 
 dynshape_status dynshape_diff(const dynshape_spec *old_spec, const dynshape_spec *new_spec,

@@ -75,16 +75,12 @@ static void require_axis(struct checker *checker, const dynshape_node *node, con
                                                     model_text(axis->text), place.axis,
                                                     model_text(name))});
     }
-    add_claim(
-        checker, (struct output_claim){node, axis, returned, NULL},
-        (struct requirement){
-            .path = stated.is_defined,
-            .condition = expr_equal(returned, stated.size),
-            .wording = WORDING(axis->text ? "axis {} of the output {} is {}, where the spec has {} "
-                                            "({})"
-                                          : "axis {} of the output {} is {}, where the spec has {}",
-                               place.axis, model_text(name), place, stated.size,
-                               model_text(axis->text ? axis->text : ""))});
+    add_claim(checker, (struct output_claim){node, axis, returned, NULL},
+              (struct requirement){
+                  .path = stated.is_defined,
+                  .condition = expr_equal(returned, stated.size),
+                  .wording = WORDING("axis {} of the output {} is {}, where the spec has {}",
+                                     place.axis, model_text(name), place, stated.size)});
 }
 
 static const struct tensor *output_tensor(const struct checker *checker, size_t index) {

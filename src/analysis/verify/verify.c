@@ -69,6 +69,7 @@ static bool prove(struct proof *proof, struct verification *verification) {
             return false;
         }
         require_stated_outputs(verification);
+        require_declared_outputs(verification);
         verification->judgement = judge_run(run);
         confirm_failures(verification);
         take_verdict(proof, verification);

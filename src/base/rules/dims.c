@@ -76,7 +76,8 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
          .summary = "An expression can be negative, or overflows.",
          .explanation = "Over the whole range of its dims, an expression must stay within "
                         "0..2^63-2. PyTorch loads such a spec and fails only at export. Over an "
-                        "unbounded dim only the lower end is checked.",
+                        "unbounded dim only the lower end is checked. In \"outputs\", this is a "
+                        "number that overflows or a division by a constant 0.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", \"n - 5\"]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": [\"n - 5\"]}}}",
@@ -102,7 +103,8 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
         {.name = "unknown-dim",
          .severity = DYNSHAPE_ERROR,
          .summary = "An axis or a sum names a dim that is not declared.",
-         .explanation = "Every name needs an entry in \"dims\", which gives its range.",
+         .explanation = "Every name needs an entry in \"dims\", which gives its range. One in "
+                        "\"outputs\" must also be on an axis of an input, which gives its value.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"btach\"]},\n"
                 " \"dims\": {\"batch\": {\"min\": 1, \"max\": 64, \"derived\": []}}}",

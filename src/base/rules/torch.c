@@ -35,9 +35,10 @@ const dynshape_rule torch_rules[RULE_COUNT] = {
          .good = "{\"dynamic_shapes\": null, \"dims\": {}}"},
     [RULE_TORCH_EXTENSION] = {.name = "torch-extension",
                               .severity = DYNSHAPE_WARNING,
-                              .summary = "PyTorch's loader refuses sums and bounded hints.",
+                              .summary =
+                                  "PyTorch's loader refuses sums, outputs and bounded hints.",
                               .explanation =
-                                  "Both are extensions of the format. Keep them and ignore this "
+                                  "All are extensions of the format. Keep them and ignore this "
                                   "warning, unless PyTorch loads the file directly.",
                               .fix = "removes an empty \"sums\" list",
                               .command = "lint example",
