@@ -31,11 +31,7 @@ static bool can_run(const dynshape_rule *rule) {
     if (!is_built) {
         print_message("The example of %s needs a library that the build lacks.\n", rule->name);
     }
-    const bool is_drawn = !strstr("output-mismatch frozen-output", rule->name);
-    if (!is_drawn) {
-        print_message("Nothing draws %s yet, so its example is not run.\n", rule->name);
-    }
-    return is_built && is_drawn;
+    return is_built;
 }
 
 static void bad_examples_draw_their_rule(void **state) {
