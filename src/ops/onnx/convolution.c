@@ -72,6 +72,9 @@ struct shape convolution_shape(struct step *step, struct convolution c) {
     require_channels(
         step, c, expr_times(c.weights->sizes[channel_axis(c.weights, c.weight_layout)], groups));
     require_groups(step, axis_of(c.weights, 0), groups);
+    trust_only(step, expr_at_least(c.weights->sizes[channel_axis(c.weights, c.weight_layout)], 1),
+               "has the weights {} for no channel, on which the runtime may never return",
+               c.weights);
     struct shape shape = shape_of(c.image);
     shape.sizes[channel_axis(c.image, c.layout)] = filters;
     for (size_t i = 0; i + 2 < shape.rank; i++) {

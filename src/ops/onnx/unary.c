@@ -131,9 +131,14 @@ static void dropout(struct step *step) {
 static const struct expr *cast_element(const struct tensor *tensor,
                                        const struct expr *const *position) {
     const struct tensor *x = source_of(tensor, 0);
-    return as_type(is_integer_type(tensor->type) ? element_to_round(x, position)
-                                                 : element_at(x, position),
-                   tensor->type);
+    const struct expr *before =
+        is_integer_type(tensor->type) ? element_to_round(x, position) : element_at(x, position);
+    const struct expr *after = as_type(before, tensor->type);
+    /* The runtime merges a Cast from a real with the next, and an integer then does not wrap. */
+    const bool is_merged = x->element == cast_element && is_real_type(source_of(x, 0)->type);
+    const bool wraps = is_integer_type(x->type) && is_integer_type(tensor->type) &&
+                       tensor->type != ELEMENT_BOOL && after != before;
+    return is_merged && wraps ? NULL : after;
 }
 
 static void cast_to(struct step *step, enum element_type type) {
