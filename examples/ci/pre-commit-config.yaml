@@ -4,3 +4,6 @@ repos:
     hooks:
       - id: dynshape-lint
       - id: dynshape-fmt
+      - id: dynshape-verify
+        args: [--strict, models/model.onnx, models/model.json]
+        files: ^models/

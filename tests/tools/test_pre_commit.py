@@ -112,6 +112,20 @@ def test_lint_takes_arguments(pre_commit, good, tmp_path):
     assert (tmp_path / "spec.json").read_text() == good
 
 
+@pytest.mark.parametrize(
+    ("spec", "status", "said"),
+    [
+        ("unet.json", 0, "Passed"),
+        ("unet.any_height.json", 1, "h must be a multiple of 8"),
+    ],
+)
+def test_verify_is_the_gate(pre_commit, repository, tmp_path, spec, status, said):
+    (tmp_path / "models").mkdir()
+    shutil.copy(repository / "examples/unet.onnx", tmp_path / "models/model.onnx")
+    shutil.copy(repository / "examples" / spec, tmp_path / "models/model.json")
+    assert said in pre_commit({}, status=status).partition("dynshape verify")[2]
+
+
 def test_failed_build_says_what_is_needed(pre_commit, tmp_path_factory):
     cache = str(tmp_path_factory.mktemp("empty-cache"))
     output = pre_commit({}, status=1, CC="false", PRE_COMMIT_HOME=cache)

@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
+BLAMED = ["models/faulty.json", "models/model.json"]  # by lint, and by verify
+
 
 def assert_succeeds(*command, **options):
     process = subprocess.run(command, capture_output=True, text=True, check=False, **options)
@@ -42,20 +44,26 @@ def environment(repository, tmp_path_factory):
 
 @pytest.fixture
 def run_job(repository, environment, tmp_path):
-    """Runs a job's commands on a sound project, then its last one again with a faulty spec added.
-    Returns what that prints."""
+    """Runs a job's commands on a sound project. Then `lint` must refuse a faulty spec, and `verify`
+    a spec that is too wide for its model. Returns what those two print."""
 
     def run(commands):
-        (tmp_path / "models").mkdir()
-        shutil.copy(repository / "examples/vision.json", tmp_path / "models")
+        examples, models = repository / "examples", tmp_path / "models"
+        models.mkdir()
+        shutil.copy(examples / "unet.onnx", models / "model.onnx")
+        shutil.copy(examples / "unet.json", models / "model.json")
         for command in commands:
             assert_succeeds("bash", "-ec", command, cwd=tmp_path, env=environment)
-        shutil.copy(repository / "examples/faulty.json", tmp_path / "models")
-        process = subprocess.run(
-            ["bash", "-ec", commands[-1]], cwd=tmp_path, capture_output=True, text=True, check=False
-        )
-        assert process.returncode == 1, process.stderr
-        return process.stdout
+        shutil.copy(examples / "faulty.json", models)
+        shutil.copy(examples / "unet.any_height.json", models / "model.json")
+        output = ""
+        for command in commands[-2:]:
+            process = subprocess.run(
+                ["bash", "-ec", command], cwd=tmp_path, capture_output=True, text=True, check=False
+            )
+            assert process.returncode == 1, process.stderr
+            output += process.stdout
+        return output
 
     return run
 
@@ -77,26 +85,25 @@ def test_gitlab_recipe_fits_the_schema(recipes):
 def test_github_annotations_name_the_file(recipes, run_job):
     steps = github_steps(recipes / "github-annotations.yml")
     output = run_job([step["run"] for step in steps if "run" in step])
-    assert set(re.findall(r"^::error file=([^,]*),", output, re.MULTILINE)) == {
-        "models/faulty.json"
-    }
+    assert set(re.findall(r"^::error file=([^,]*),", output, re.MULTILINE)) == set(BLAMED)
 
 
 def test_github_code_scanning_uploads_the_report(recipes, run_job, tmp_path):
     steps = github_steps(recipes / "github-code-scanning.yml")
     run_job([step["run"] for step in steps if "run" in step])
-    report = json.loads((tmp_path / steps[-1]["with"]["sarif_file"]).read_text())
-    places = [result["locations"][0] for result in report["runs"][0]["results"]]
-    uris = {place["physicalLocation"]["artifactLocation"]["uri"] for place in places}
-    assert uris == {"models/faulty.json"}
+    for upload, blamed in zip(steps[-2:], BLAMED, strict=True):
+        report = json.loads((tmp_path / upload["with"]["sarif_file"]).read_text())
+        places = [result["locations"][0] for result in report["runs"][0]["results"]]
+        uris = {place["physicalLocation"]["artifactLocation"]["uri"] for place in places}
+        assert uris == {blamed}
 
 
 def test_gitlab_job_keeps_the_report(recipes, run_job, tmp_path):
     job = yaml.safe_load((recipes / "gitlab-ci.yml").read_text())["dynshape"]
     run_job(job["script"])
-    report = ElementTree.parse(tmp_path / job["artifacts"]["reports"]["junit"])
-    failed = {os.path.normpath(case.get("file")) for case in report.findall(".//testcase[failure]")}
-    assert failed == {"models/faulty.json"}
+    for name, blamed in zip(job["artifacts"]["reports"]["junit"], BLAMED, strict=True):
+        failed = ElementTree.parse(tmp_path / name).findall(".//testcase[failure]")
+        assert {os.path.normpath(case.get("file")) for case in failed} == {blamed}
 
 
 def test_docs_show_the_tested_files(repository, recipes):
