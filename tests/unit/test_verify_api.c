@@ -128,12 +128,29 @@ static void conditions_past_a_full_list_draw_a_finding(void **state) {
     free(graph.bytes);
 }
 
+/* Reshape copies an axis where it is asked for 0, which makes each size a choice. */
+static void an_output_has_no_case_for_a_zero_that_is_refused(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"x = [n, m]; Reshape(x, Gather(Shape(x), {1, 0})), Gather(x, 0, axis=1)", "[\"m\", "},
+        {"x = [n, m]; Reshape(x, Gather(Shape(x), {1, 0})), Gather(x, 0)", "[\"n if m == 0"}};
+    for (size_t i = 0; i < 2; i++) {
+        dynshape_proof *proof = proof_of_text(
+            cases[i][0], SPEC("[['n', 'm']]", DIM("n", 0, 4, "") "," DIM("m", 0, 4, "")), NULL);
+        const char *shape = dynshape_proof_output(proof, 0)->shape;
+        assert_int_equal(proof->verdict, DYNSHAPE_PROOF_FAILS);
+        REQUIRE(strstr(shape, cases[i][1]) == shape, "the shape is %s", shape);
+        dynshape_proof_free(proof);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(misuse_clears_the_result_and_reports_nothing),
         cmocka_unit_test(a_missing_file_leaves_errno),
         cmocka_unit_test(a_model_serves_many_proofs_which_outlive_it),
         cmocka_unit_test(a_hinted_axis_takes_a_size_that_earlier_layers_accept),
+        cmocka_unit_test(an_output_has_no_case_for_a_zero_that_is_refused),
         cmocka_unit_test(conditions_past_a_full_list_draw_a_finding)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

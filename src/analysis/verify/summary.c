@@ -2,10 +2,11 @@
 #include "analysis/verify/verification.h"
 #include "base/text.h"
 #include "symbolic/print.h"
+#include "symbolic/substitute.h"
 
 #include <inttypes.h>
 
-enum { MOST_LISTED_DIMS = 8 };
+enum { MOST_LISTED_DIMS = 8, MOST_LIFTED_DIMS = 8 };
 
 static void write_ranges(struct buffer *out, const struct verification *verification) {
     const dynshape_spec *spec = verification->spec;
@@ -91,7 +92,48 @@ static bool is_over_dims(const struct verification *verification, const struct e
     return is_over;
 }
 
-void write_json_shape(struct buffer *out, const struct verification *verification,
+/* Whether the model is known to refuse every shape at which `dim` is 0. Beside a doubt, a failure
+ * is certain only at its own point. */
+static bool fails_at_zero(const struct judgement *judgement, const struct expr *dim) {
+    const struct expr *zero = expr_integer(dim->algebra, 0);
+    bool fails = false;
+    for (size_t i = 0; i < judgement->count; i++) {
+        const struct fault *fault = &judgement->faults[i];
+        const struct requirement *asked = fault->requirement;
+        if (fault->kind != FAULT_FAILS && fault->kind != FAULT_ADVISORY) {
+            return false;
+        }
+        if (fault->kind == FAULT_FAILS && asked->rule == RULE_LAYER_FAILS) {
+            const struct expr *passes = expr_implies(asked->path, asked->condition);
+            fails |= expr_is_constant(expr_replace(passes, dim, zero), 0);
+        }
+    }
+    return fails && !judgement->left_out;
+}
+
+/* An output has a size only where the model runs, so the cases for a 0 that it refuses can go. */
+static const struct expr *without_refused_zeros(struct verification *verification,
+                                                const struct expr *size) {
+    struct run *run = &verification->run;
+    struct binding lifted[MOST_LIFTED_DIMS];
+    struct bindings back = {lifted, 0};
+    const struct expr *plain = size;
+    for (size_t i = 0; i < verification->spec->dim_count && back.count < MOST_LIFTED_DIMS; i++) {
+        const struct expr *dim = verification->dims[i];
+        const struct interval range = expr_bounds(dim);
+        if (range.low == 0 && range.high > 0 && expr_trend(size, dim) != TREND_FLAT &&
+            fails_at_zero(&verification->judgement, dim)) {
+            const struct expr *positive =
+                fresh_symbol(run, ROLE_DIM, (struct interval){1, range.high});
+            plain = expr_replace(plain, dim, positive);
+            lifted[back.count++] = (struct binding){positive, dim};
+        }
+    }
+    plain = back.count ? expr_substitute(plain, back) : size;
+    return plain ? plain : size;
+}
+
+void write_json_shape(struct buffer *out, struct verification *verification,
                       const struct tensor *tensor) {
     if (!tensor || tensor->kind != TENSOR_SHAPED || tensor->is_guessed) {
         buffer_string(out, "null");
@@ -99,11 +141,12 @@ void write_json_shape(struct buffer *out, const struct verification *verificatio
     }
     buffer_char(out, '[');
     for (size_t i = 0; i < tensor->rank; i++) {
-        const char *mark = tensor->sizes[i]->kind == EXPR_INTEGER ? "" : "\"";
+        const struct expr *size = without_refused_zeros(verification, tensor->sizes[i]);
+        const char *mark = size->kind == EXPR_INTEGER ? "" : "\"";
         buffer_string(out, i ? ", " : "");
-        if (is_over_dims(verification, tensor->sizes[i])) {
+        if (is_over_dims(verification, size)) {
             buffer_string(out, mark);
-            expr_write(out, tensor->sizes[i]);
+            expr_write(out, size);
             buffer_string(out, mark);
         } else {
             buffer_string(out, "null");

@@ -45,7 +45,7 @@ void report_judgement(struct verification *verification);
 /* summary.c */
 void write_proof_summary(struct buffer *out, const struct verification *verification,
                          dynshape_proof_verdict verdict);
-void write_json_shape(struct buffer *out, const struct verification *verification,
+void write_json_shape(struct buffer *out, struct verification *verification,
                       const struct tensor *tensor);
 
 #endif
