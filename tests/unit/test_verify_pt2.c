@@ -24,7 +24,7 @@
 #define INTS(name, ...) NAMED(name, "{'as_ints': [" #__VA_ARGS__ "]}")
 #define SIZES(name, items) NAMED(name, "{'as_sym_ints': [" items "]}")
 #define CALL(op, inputs, output) NODE("torch.ops." op ".default", inputs, TENSOR(output))
-#define ON_Y(op, more) CALL("aten." op, READS("self", "y") more, "z")
+#define ON_Y(op, ...) CALL("aten." op, READS("self", "y") __VA_ARGS__, "z")
 #define SIZE_OF(tensor, axis, name)                                                                \
     NODE("torch.ops.aten.sym_size.int", READS("self", tensor) "," INT("dim", axis),                \
          NUMBER("int", name))
@@ -197,7 +197,7 @@ static void an_assertion_on_values_is_assumed_where_it_can_hold(void **state) {
                 .integers = "'n':" SREPR(U0),
                 .booleans = "'t':" SREPR("GreaterThan(" U0 ", Integer(3))")),
         {2, 9, "holds assumed-condition", "u0 >= 3"},
-        {1, 9, "fails assumed-condition guard-fails [1, 1]", NULL});
+        {1, 9, "fails guard-fails assumed-condition [1, 1]", NULL});
 }
 
 static void other_operators_are_trusted_down_to_the_sizes_listed(void **state) {
@@ -292,7 +292,8 @@ static void rules_stand_in_for_guards_that_were_dropped(void **state) {
                          "{'as_tensors': [{'name': 'z'}, {'name': 'u'}, {'name': 'v'}]}"),
                 .tensors = SHAPED("z", FIXED(2) "," B) "," SHAPED("u", FIXED(2) "," B) "," SHAPED(
                     "v", FIXED(2) "," B)),
-        {5, 9, "holds", "(a + 2) // 3"}, {3, 9, "fails layer-fails [4, 3]", "3 pieces"});
+        {5, 9, "holds", "(a + 2) // 3"}, {5, 9, "holds", "stores no guards"},
+        {3, 9, "fails layer-fails [4, 3]", "3 pieces"});
 }
 
 static void torchvision_is_held_to_its_kernels(void **state) {

@@ -76,6 +76,10 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
                       trusted, trusted == 1 ? " was" : "s were");
     }
     buffer_string(out, assumed ? " What it asserts of tensor values was taken to be true." : "");
+    if (verification->run.model->format == MODEL_PT2 && !verification->run.model->stores_guards) {
+        buffer_string(out, " The file stores no guards, as before PyTorch 2.9: where the code "
+                           "branched on a size, it takes the traced branch at every size.");
+    }
 }
 
 static bool is_over_dims(const struct verification *verification, const struct expr *size) {
