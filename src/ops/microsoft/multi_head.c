@@ -18,7 +18,8 @@ static const struct expr *require_keys(struct step *step, struct scores *scores)
     *scores = (struct scores){query->sizes[0], number(step, heads), query->sizes[1],
                               key->sizes[key->rank - 2]};
     const struct expr *has_rows = expr_at_least(scores->batch, 1);
-    require(step, expr_or(has_rows, expr_is(expr_min(scores->queries, scores->keys), 0)),
+    require(step,
+            expr_or(has_rows, expr_or(expr_at_most(scores->queries, 1), expr_is(scores->keys, 0))),
             "crashes the runtime on the empty batch {}", query, axis_of(query, 0));
     trust_only(step, has_rows, "may crash the runtime on the empty batch {}", query);
     require_same_size(step, axis_of(key, 0), axis_of(query, 0));
@@ -122,6 +123,8 @@ static const struct expr *keys_in_buffer(struct step *step, struct scores scores
 /* One step of a beam search, over an encoder's keys or its own. */
 static void decoder_attention(struct step *step) {
     const struct tensor *query = input(step, 0);
+    require_rank(step, query, 3, 3);
+    require_batch(step, query);
     struct scores scores = {0};
     const struct expr *width = require_keys(step, &scores);
     require(step, expr_is(scores.queries, 1), "takes one query at a time, and is given {}", query,
