@@ -240,7 +240,7 @@ static void a_weight_replaces_an_input_or_an_earlier_weight(void **state) {
     assert_int_equal(graph->input_count, 1);
     assert_int_equal(graph->weight_count, 1);
     assert_int_equal(graph->weights[0]->constant->integers[0], 2);
-    assert_int_equal(model.symbol_count, 1);
+    assert_int_equal(model.defaulted.child_count, 1);
 }
 
 static void declarations_reach_the_values_that_nodes_give(void **state) {
