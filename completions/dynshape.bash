@@ -3,7 +3,7 @@
 _dynshape() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local command=${COMP_WORDS[1]} words='' prefix=''
-    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix skipped-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion lossy-conversion-minimum doubtful-output layer-fails guard-fails output-mismatch undecided-layer assumed-condition frozen-output lenient-runtime'
+    local rules='json-syntax duplicate-key limit-exceeded missing-key unknown-key wrong-type bad-dim-name bad-range expression-syntax foreign-symbol non-linear-expression non-increasing-expression expression-out-of-range bad-sum unknown-dim undeclared-expression bad-axis axis-map bad-tree unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension structure-mismatch rank-mismatch size-mismatch out-of-range not-a-multiple matched-by-position unchecked-axis specialized-example bad-fix specializing-fix skipped-fix cannot-sample bad-model bad-option cannot-emit lossy-conversion lossy-conversion-minimum doubtful-output layer-fails guard-fails output-mismatch undecided-layer assumed-condition frozen-output lenient-runtime cannot-infer'
     local warnings='unused-dim unused-expression non-canonical-expression file-encoding torch-null-max torch-reserved-name torch-schema-key torch-extension matched-by-position unchecked-axis specialized-example specializing-fix skipped-fix lossy-conversion lossy-conversion-minimum doubtful-output undecided-layer assumed-condition frozen-output lenient-runtime'
 
     # Bash splits --format=json into three words.
@@ -15,7 +15,7 @@ _dynshape() {
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words='lint fmt dump show explain check sample diff refine import emit verify --help --version'
+        words='lint fmt dump show explain check sample diff refine import emit verify infer --help --version'
     else
         case "$command $previous $current" in
         'lint --format '*) words='full concise json sarif github junit' ;;
@@ -91,6 +91,13 @@ _dynshape() {
         'verify --color '*) words='auto always never' ;;
         'verify -o '* | 'verify --output '*) return ;;
         'verify '*' -'*) words='--format --names --strict --select --ignore --color -o --output -h --help' ;;
+        'infer --inputs '*) return ;;
+        'infer --names '*) return ;;
+        'infer --select '*) words=$warnings ;;
+        'infer --ignore '*) words=$warnings ;;
+        'infer --color '*) words='auto always never' ;;
+        'infer -o '* | 'infer --output '*) return ;;
+        'infer '*' -'*) words='--inputs --names --strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi

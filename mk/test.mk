@@ -4,7 +4,7 @@
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # The tests of proofs need isl, and most of them read .onnx or .pt2.
-PROOF_TESTS := test_solver test_ops% test_verify%
+PROOF_TESTS := test_solver test_ops% test_verify% test_infer%
 UNRUN_TESTS := $(if $(if $(filter yes,$(WITH_ISL)),$(MISSING),isl),\
 	$(filter $(addprefix $(BUILD)/tests/,$(PROOF_TESTS)),$(UNIT_TESTS)))
 UNIT_TESTS := $(filter-out $(UNRUN_TESTS),$(UNIT_TESTS))

@@ -19,6 +19,7 @@
 #include <dynshape/emit.h>
 #include <dynshape/findings.h>
 #include <dynshape/import.h>
+#include <dynshape/infer.h>
 #include <dynshape/inputs.h>
 #include <dynshape/refine.h>
 #include <dynshape/sample.h>

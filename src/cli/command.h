@@ -36,6 +36,7 @@ struct command {
     /* The result may not land in an operand's file, unless one of these says otherwise. */
     bool reads_no_operand;
     bool (*renews_first_operand)(const struct arguments *arguments); /* the result is that spec */
+    bool renews_second_operand;
 };
 
 struct given_option {

@@ -2,17 +2,10 @@
 #ifndef ANALYSIS_VERIFY_ADVICE_H
 #define ANALYSIS_VERIFY_ADVICE_H
 
+#include "analysis/verify/inquiry.h"
 #include "analysis/verify/judge.h"
 
 enum { MAX_ADVISED_DIMS = 6 };
-
-/* The values from `low` to `high` in steps of `stride`. */
-struct progression {
-    const struct expr *dim;
-    int64_t low;
-    int64_t high;
-    int64_t stride;
-};
 
 enum advice_kind {
     ADVICE_NONE,

@@ -24,6 +24,13 @@ struct verification {
     size_t first_claim;
 };
 
+/* verify.c: as read_options; NULL if they are faulty. */
+const dynshape_verify_options *read_verify_options(const dynshape_verify_options *given,
+                                                   dynshape_verify_options *copy);
+
+/* Follows bind_inputs. Returns false if the graph is damaged, or memory ran out. */
+bool run_and_judge(struct verification *verification);
+
 /* bind.c: gives each input of the model its tensor. Unless they pair, the run cannot go on. */
 enum pairing_outcome bind_inputs(struct verification *verification);
 const struct expr *form_expr(struct verification *verification, const struct affine *form);

@@ -57,21 +57,29 @@ static void take_outputs(struct proof *proof, struct verification *verification,
     }
 }
 
+bool run_and_judge(struct verification *verification) {
+    struct run *run = &verification->run;
+    require_stored_conditions(run);
+    run_model(run);
+    if (run->reporter->errors || run->arena.failed) {
+        return false;
+    }
+    require_stated_outputs(verification);
+    require_declared_outputs(verification);
+    verification->judgement = judge_run(run);
+    confirm_failures(verification);
+    return true;
+}
+
 /* Returns whether there is a verdict. */
 static bool prove(struct proof *proof, struct verification *verification) {
     struct run *run = &verification->run;
     struct buffer text = {0};
     const enum pairing_outcome pairing = bind_inputs(verification);
     if (pairing == PAIRING_FOUND) {
-        require_stored_conditions(run);
-        run_model(run);
-        if (run->reporter->errors || run->arena.failed) {
+        if (!run_and_judge(verification)) {
             return false;
         }
-        require_stated_outputs(verification);
-        require_declared_outputs(verification);
-        verification->judgement = judge_run(run);
-        confirm_failures(verification);
         take_verdict(proof, verification);
         report_judgement(verification);
     } else if (pairing == PAIRING_MISMATCH) {
@@ -106,16 +114,22 @@ static dynshape_status finish_in_order(struct reporter *reporter) {
     return status;
 }
 
+const dynshape_verify_options *read_verify_options(const dynshape_verify_options *given,
+                                                   dynshape_verify_options *copy) {
+    const dynshape_verify_options *options = read_options(
+        given, END_OF_FIELD(dynshape_verify_options, name_count, size_t), copy, sizeof *copy);
+    return options && are_names_given(options) ? options : NULL;
+}
+
 dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
                                 const dynshape_verify_options *options, dynshape_findings *findings,
                                 dynshape_proof **proof) {
     dynshape_verify_options copy;
-    options = read_options(options, END_OF_FIELD(dynshape_verify_options, name_count, size_t),
-                           &copy, sizeof copy);
+    options = read_verify_options(options, &copy);
     if (proof) {
         *proof = NULL;
     }
-    if (!model || !spec || !options || !proof || !are_names_given(options)) {
+    if (!model || !spec || !options || !proof) {
         return DYNSHAPE_MISUSE;
     }
     struct proof *made = calloc(1, sizeof *made);

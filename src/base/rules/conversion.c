@@ -38,9 +38,10 @@ const dynshape_rule conversion_rules[RULE_COUNT] = {
     [RULE_LOSSY_CONVERSION] =
         {.name = "lossy-conversion",
          .severity = DYNSHAPE_WARNING,
-         .summary = "An import or an emit drops or widens a constraint.",
+         .summary = "An import, an emit or an infer cannot keep a constraint exactly.",
          .explanation = "The result accepts shapes that the source does not: a guard, a sum, a "
-                        "multiple, an equality or a range has no place in it.",
+                        "multiple, an equality or a range has no place in it. From `infer` on a "
+                        "model it is the other way round: the result leaves out shapes that work.",
          .command = "emit example --to openvino",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"8*n\", 3]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": [\"8*n\"]}}}",

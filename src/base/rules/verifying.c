@@ -91,4 +91,15 @@ const dynshape_rule verifying_rules[RULE_COUNT] = {
          .command = "verify examples/pool.onnx example",
          .bad = SPEC_OF("\"audio\": [1, 1, \"length\"]", DIM_OF("length", 1, 4096, "")),
          .good = SPEC_OF("\"audio\": [1, 1, \"length\"]", DIM_OF("length", 2, 4096, ""))},
+    [RULE_CANNOT_INFER] =
+        {.name = "cannot-infer",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "No part of the spec was found at which the model runs.",
+         .explanation =
+             "`infer` only narrows, so the spec must hold a shape that works. The errors before "
+             "this one say what fails. If the message allows that such a shape exists, the search "
+             "met its limit: pass one with --inputs, or narrow the ranges.",
+         .command = "infer examples/positions.onnx example",
+         .bad = SPEC_OF("\"ids\": [1, \"seq\"]", DIM_OF("seq", 600, 1024, "")),
+         .good = SPEC_OF("\"ids\": [1, \"seq\"]", DIM_OF("seq", 1, 1024, ""))},
 };

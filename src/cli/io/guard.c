@@ -17,6 +17,10 @@ struct guard guard_for(const struct arguments *arguments, const struct output *r
         command->renews_first_operand(arguments)) {
         guard.replaceable = arguments->operands[0];
     }
+    if (result->path && !result->appends && command->renews_second_operand &&
+        arguments->operand_count > 1) {
+        guard.replaceable = arguments->operands[1];
+    }
     return guard;
 }
 

@@ -1,0 +1,36 @@
+/* Says what was changed, and which layers asked for it. */
+#ifndef ANALYSIS_INFER_ACCOUNT_H
+#define ANALYSIS_INFER_ACCOUNT_H
+
+#include "analysis/infer/region.h"
+#include "analysis/infer/trial.h"
+
+enum { MAX_CAUSES = 3 };
+
+struct causes {
+    const char *names[MAX_CAUSES];
+    size_t count;
+};
+
+/* Its memory is the region's. */
+struct account {
+    struct region *region;
+    struct causes *of_dims;        /* as the region's */
+    struct causes *of_constraints; /* as the region's, up to the last that has any */
+    size_t constraint_count;
+    bool has_chosen; /* a change was one of several, and may have dropped shapes that work */
+};
+
+/* The fault that asks most for the shapes of `dropped` to go, of those on a dim of `subject`. */
+const struct fault *find_cause(struct trial *trial, const struct expr *dropped,
+                               const struct expr *subject);
+
+/* Lays on a fault, which may be NULL, what has become of the dims of `subject`, and of the
+ * constraints from `first_constraint` on. */
+void credit(struct account *account, const struct fault *fault, const struct expr *subject,
+            size_t first_constraint);
+
+/* A line for each dim and constraint that is not as in the given spec. */
+void write_changes(struct buffer *out, const struct account *account);
+
+#endif

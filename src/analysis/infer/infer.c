@@ -1,0 +1,239 @@
+/* Runs the model, narrows the spec by what fails, and begins again. The last run is the proof. */
+#include "analysis/check/check.h"
+#include "analysis/infer/loss.h"
+#include "analysis/infer/narrowing.h"
+#include "base/options.h"
+#include "json/source.h"
+
+#include <dynshape/infer.h>
+#include <string.h>
+
+enum { MAX_ROUNDS = 32, ROUNDS_PER_DIM = 2 };
+
+#define RESULT_NAME "<inferred>"
+
+enum outcome { OUTCOME_FOUND, OUTCOME_NARROWED, OUTCOME_NO_SHAPE, OUTCOME_GIVEN_UP };
+
+struct inference {
+    dynshape_model *model;
+    const dynshape_spec *given;
+    const dynshape_verify_options *options;
+    const dynshape_inputs *example; /* or NULL */
+    dynshape_findings *findings;
+    struct region region;
+    struct account account;
+    struct trial first;    /* of the given spec */
+    dynshape_spec *result; /* NULL while nothing has changed */
+};
+
+/* Notes the example's sizes in the region. */
+static dynshape_status place_example(struct inference *inference, const dynshape_spec *spec,
+                                     dynshape_findings *findings, int64_t **sizes) {
+    *sizes = ARENA_ARRAY(&inference->region.arena, int64_t, spec->dim_count);
+    const dynshape_status status =
+        *sizes ? check_inputs(spec, inference->example, 0, every_warning(), findings, *sizes)
+               : DYNSHAPE_NO_MEMORY;
+    for (size_t i = 0; status == DYNSHAPE_OK && i < spec->dim_count; i++) {
+        region_dim_named(&inference->region, spec->dims[i].name)->example = (*sizes)[i];
+    }
+    return status;
+}
+
+/* Passes on all that dynshape_verify says of a spec that fails, and nothing of one that does not.
+ */
+static dynshape_status report_failure(struct inference *inference, const dynshape_spec *spec) {
+    dynshape_proof *proof = NULL;
+    dynshape_status status =
+        dynshape_verify(inference->model, spec, inference->options, NULL, &proof);
+    if (status == DYNSHAPE_INVALID) {
+        dynshape_proof_free(proof);
+        status = dynshape_verify(inference->model, spec, inference->options, inference->findings,
+                                 &proof);
+    }
+    dynshape_proof_free(proof);
+    return status;
+}
+
+static dynshape_status check_example(struct inference *inference) {
+    int64_t *sizes = NULL;
+    dynshape_spec *fixed = NULL;
+    dynshape_status status =
+        place_example(inference, inference->given, inference->findings, &sizes);
+    if (status == DYNSHAPE_OK) {
+        status = spec_at(inference->given, sizes, "<the example>", &fixed);
+    }
+    if (status == DYNSHAPE_OK) {
+        status = report_failure(inference, fixed);
+    }
+    dynshape_spec_free(fixed);
+    return status;
+}
+
+static const struct expr *at_example(struct inference *inference, struct trial *trial) {
+    const struct verification *verification = &trial->verification;
+    const struct expr *there = trial->works;
+    for (size_t i = 0; i < verification->spec->dim_count; i++) {
+        const struct expr *symbol = verification->dims[i];
+        const int64_t size = region_dim_named(&inference->region, symbol->name)->example;
+        there = interval_holds(expr_bounds(symbol), size) ? expr_and(there, expr_is(symbol, size))
+                                                          : there;
+    }
+    return there;
+}
+
+/* Changes that drop no working shape come first, then those that drop no ordinary one. */
+static enum outcome narrow(struct inference *inference, struct trial *trial) {
+    if (!trial->has_run || !trial->fails) {
+        return trial->has_run ? OUTCOME_FOUND : OUTCOME_NO_SHAPE;
+    }
+    const enum answer answer = inquire(&trial->inquiry, trial->works, NULL);
+    if (answer != ANSWER_SOMETIMES) {
+        return answer == ANSWER_NEVER && !inference->account.has_chosen ? OUTCOME_NO_SHAPE
+                                                                        : OUTCOME_GIVEN_UP;
+    }
+    const struct expr *wanted = inference->example ? at_example(inference, trial) : NULL;
+    const struct expr *ordinary = prefer_ordinary(trial, trial->works);
+    struct narrowing narrowing = {trial, &inference->region, &inference->account,
+                                  wanted ? wanted : ordinary, wanted != NULL};
+    if (tie_throughout(&narrowing, trial->works) || narrow_to_hulls(&narrowing) ||
+        constrain_throughout(&narrowing, trial->works)) {
+        return OUTCOME_NARROWED;
+    }
+    inference->account.has_chosen = true;
+    const struct expr *kept = wanted ? expr_or(ordinary, wanted) : ordinary;
+    const bool is_related = tie_throughout(&narrowing, kept) ||
+                            constrain_throughout(&narrowing, kept) ||
+                            relate_to_meet_demand(&narrowing);
+    trial->inquiry.is_stuck = false; /* with all dims but one held, questions are easier */
+    return is_related || narrow_to_slices(&narrowing) ? OUTCOME_NARROWED : OUTCOME_GIVEN_UP;
+}
+
+static enum outcome try_region(struct inference *inference) {
+    struct region *region = &inference->region;
+    int64_t *sizes = NULL;
+    dynshape_spec_free(inference->result);
+    dynshape_status status = region_spec(region, RESULT_NAME, &inference->result);
+    if (status == DYNSHAPE_OK && inference->example) {
+        status = place_example(inference, inference->result, NULL, &sizes);
+    }
+    region->arena.failed |= status == DYNSHAPE_NO_MEMORY;
+    if (status != DYNSHAPE_OK) {
+        return OUTCOME_GIVEN_UP;
+    }
+    struct trial trial;
+    trial_start(&trial, inference->model, inference->result, inference->options);
+    const enum outcome outcome = narrow(inference, &trial);
+    region->arena.failed |= !trial_free(&trial);
+    return outcome;
+}
+
+static dynshape_status conclude(struct inference *inference, enum outcome outcome) {
+    struct reporter reporter;
+    dynshape_status status = DYNSHAPE_OK;
+    if (outcome != OUTCOME_FOUND) {
+        status = report_failure(inference, inference->given);
+    }
+    reporter_start(&reporter, inference->findings, inference->given->source);
+    if (outcome == OUTCOME_FOUND && inference->result) {
+        report_loss(&reporter, inference->model, &inference->first, &inference->account);
+    } else if (outcome == OUTCOME_NO_SHAPE && inference->first.has_run) {
+        report(&reporter, RULE_CANNOT_INFER, at_origin(0),
+               "the model runs at no shape of the spec");
+        report_help(&reporter, "widen the spec, or mend the model and export it again");
+    } else if (outcome != OUTCOME_FOUND && status != DYNSHAPE_MISUSE && inference->first.has_run) {
+        report(&reporter, RULE_CANNOT_INFER, at_origin(0),
+               "no part of the spec was found at which the model runs, though there may be one");
+        report_help(&reporter, "narrow the ranges, or pass a shape that works as --inputs");
+    }
+    return worse_status(status, source_finish(&reporter));
+}
+
+static dynshape_status search(struct inference *inference) {
+    struct region *region = &inference->region;
+    const size_t limit = MAX_ROUNDS + ROUNDS_PER_DIM * inference->given->dim_count;
+    trial_start(&inference->first, inference->model, inference->given, inference->options);
+    enum outcome outcome = narrow(inference, &inference->first);
+    for (size_t round = 0; outcome == OUTCOME_NARROWED && round < limit; round++) {
+        outcome = try_region(inference);
+    }
+    const dynshape_status status =
+        region->arena.failed ? DYNSHAPE_NO_MEMORY : conclude(inference, outcome);
+    return trial_free(&inference->first) && !region->arena.failed ? status : DYNSHAPE_NO_MEMORY;
+}
+
+static dynshape_status copy_spec(const dynshape_spec *spec, dynshape_spec **copy) {
+    char *json = NULL;
+    dynshape_status status = dynshape_spec_dump(spec, &json);
+    if (status == DYNSHAPE_OK) {
+        status = dynshape_spec_load(json, strlen(json), RESULT_NAME, NULL, copy);
+    }
+    dynshape_free(json);
+    return status;
+}
+
+/* A spec that needs no change is proved as it was given, so that warnings point into its file. */
+static dynshape_status prove(struct inference *inference, dynshape_proof **proof) {
+    const dynshape_status status =
+        dynshape_verify(inference->model, inference->result ? inference->result : inference->given,
+                        inference->options, inference->findings, proof);
+    return status != DYNSHAPE_OK || inference->result
+               ? status
+               : copy_spec(inference->given, &inference->result);
+}
+
+static dynshape_status infer(struct inference *inference, dynshape_proof **proof, char **changes) {
+    struct region *region = &inference->region;
+    inference->account.region = region;
+    inference->account.of_dims =
+        ARENA_ARRAY(&region->arena, struct causes, inference->given->dim_count);
+    dynshape_status status = region->arena.failed ? DYNSHAPE_NO_MEMORY
+                             : inference->example ? check_example(inference)
+                                                  : DYNSHAPE_OK;
+    status = status == DYNSHAPE_OK ? search(inference) : status;
+    status = status == DYNSHAPE_OK ? prove(inference, proof) : status;
+    if (status == DYNSHAPE_OK && changes) {
+        struct buffer text = {0};
+        write_changes(&text, &inference->account);
+        status = buffer_release(&text, changes);
+    }
+    return status;
+}
+
+dynshape_status dynshape_infer(dynshape_model *model, const dynshape_spec *spec,
+                               const dynshape_infer_options *options, dynshape_findings *findings,
+                               dynshape_spec **inferred, dynshape_proof **proof, char **changes) {
+    dynshape_infer_options copy;
+    dynshape_verify_options verify_copy;
+    options = read_options(options, END_OF_FIELD(dynshape_infer_options, example, void *), &copy,
+                           sizeof copy);
+    const dynshape_verify_options *verify =
+        options ? read_verify_options(options->verify, &verify_copy) : NULL;
+    if (inferred) {
+        *inferred = NULL;
+    }
+    if (proof) {
+        *proof = NULL;
+    }
+    if (changes) {
+        *changes = NULL;
+    }
+    if (!model || !spec || !verify || !inferred) {
+        return DYNSHAPE_MISUSE;
+    }
+    struct inference inference = {.model = model,
+                                  .given = spec,
+                                  .options = verify,
+                                  .example = options->example,
+                                  .findings = findings};
+    dynshape_proof *made = NULL;
+    const dynshape_status status = region_start(&inference.region, spec)
+                                       ? infer(&inference, &made, changes)
+                                       : DYNSHAPE_NO_MEMORY;
+    region_free(&inference.region);
+    if (status == DYNSHAPE_OK && proof) {
+        *proof = made;
+    } else {
+        dynshape_proof_free(made);
+    }
+    return spec_hand_over(inference.result, status, inferred);
+}

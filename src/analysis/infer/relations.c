@@ -1,0 +1,234 @@
+/* Changes to several dims at once: ties, sums and constraints. Candidates come from the comparisons
+ * in a demand and from a few of its points, and each is put to the solver. */
+#include "analysis/infer/narrowing.h"
+#include "symbolic/node.h"
+#include "symbolic/substitute.h"
+
+enum { MAX_COMPARISONS = 32, MAX_RELATED_DIMS = 4, MAX_CANDIDATES = 96 };
+
+/* Polynomials: each is to be 0 for a tie, and at most 0 for a constraint. */
+struct candidates {
+    const struct expr *items[MAX_CANDIDATES];
+    size_t count;
+};
+
+static void add_candidate(struct candidates *candidates, const struct expr *e) {
+    bool is_new = is_integral(e) && (e->symbol_mask & (e->symbol_mask - 1)) &&
+                  candidates->count < MAX_CANDIDATES;
+    for (size_t i = 0; is_new && i < candidates->count; i++) {
+        is_new = candidates->items[i] != e;
+    }
+    if (is_new) {
+        candidates->items[candidates->count++] = e;
+    }
+}
+
+/* Multiplies `e >= 0` out, if it has one quotient by a constant, added or taken away once. */
+static const struct expr *without_quotient(const struct expr *e) {
+    for (size_t i = 0; i < sum_count(e); i++) {
+        const struct term term = sum_term(e, i);
+        const int64_t divisor = constant_divisor(term.expr);
+        if (divisor && (term.coefficient == 1 || term.coefficient == -1)) {
+            const struct expr *rest = expr_subtract(e, expr_times(term.expr, term.coefficient));
+            return expr_add(
+                expr_plus(expr_times(rest, divisor), term.coefficient < 0 ? divisor - 1 : 0),
+                expr_times(expr_operand(term.expr, 0), term.coefficient));
+        }
+    }
+    return e;
+}
+
+static void add_comparisons(struct candidates *candidates, const struct expr *holds,
+                            bool are_ties) {
+    const struct expr *comparisons[MAX_COMPARISONS];
+    const size_t count = find_relations(holds, comparisons, MAX_COMPARISONS);
+    for (size_t i = 0; i < count; i++) {
+        const struct expr *sum = expr_operand(comparisons[i], 0);
+        const struct expr *sides[] = {sum, expr_plus(expr_times(sum, -1), -1), expr_times(sum, -1)};
+        for (size_t j = 0; j < (comparisons[i]->kind == EXPR_IS_ZERO ? 3U : 2U); j++) {
+            const struct expr *excess =
+                sides[j] ? expr_times(without_quotient(sides[j]), -1) : NULL;
+            if (are_ties || is_rising_polynomial(excess, MAX_TERMS)) {
+                add_candidate(candidates, excess);
+            }
+        }
+    }
+}
+
+/* `target` less the plane through its least working values at `base` and at the next points. */
+static const struct expr *plane_of(struct trial *trial, const struct expr *holds,
+                                   const struct expr *const *dims, size_t count,
+                                   const struct expr *target, struct bindings base) {
+    const struct expr *works = expr_and(holds, expr_at_least(target, 2));
+    const struct expr *difference = target;
+    int64_t at_base = 0;
+    bind_symbol(&base, target, target);
+    if (!find_end(&trial->inquiry, expr_substitute(works, base), target, false, &at_base)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct expr *value = bound_value(base, dims[i]);
+        int64_t at_next = 0;
+        if (dims[i] == target || !value) {
+            continue;
+        }
+        const int64_t step = value->integer < expr_bounds(dims[i]).high ? 1 : -1;
+        bind_symbol(&base, dims[i], expr_plus(value, step));
+        if (!find_end(&trial->inquiry, expr_substitute(works, base), target, false, &at_next)) {
+            at_next = at_base;
+        }
+        bind_symbol(&base, dims[i], value);
+        difference = expr_subtract(
+            difference, expr_times(expr_subtract(dims[i], value), (at_next - at_base) * step));
+    }
+    return expr_plus(difference, -at_base);
+}
+
+static void add_fitted(struct candidates *candidates, struct narrowing *narrowing,
+                       const struct expr *holds) {
+    struct trial *trial = narrowing->trial;
+    const struct expr *dims[MAX_RELATED_DIMS];
+    size_t count = 0;
+    for (size_t i = 0; i < trial->verification.spec->dim_count && count < MAX_RELATED_DIMS; i++) {
+        if (has_symbol_in(holds, trial->verification.dims[i])) {
+            dims[count++] = trial->verification.dims[i];
+        }
+    }
+    for (size_t i = 0; i < count && count > 1; i++) {
+        struct bindings base = {0};
+        for (size_t j = 0; j < i; j++) {
+            add_candidate(candidates, expr_subtract(dims[i], dims[j]));
+        }
+        if (inquire(&trial->inquiry, narrowing->wanted, &base) == ANSWER_SOMETIMES) {
+            complete_point(&base, holds);
+            add_candidate(candidates, plane_of(trial, holds, dims, count, dims[i], base));
+        }
+    }
+}
+
+static bool is_linear(const struct expr *e) {
+    bool is = true;
+    for (size_t i = 0; i < sum_count(e); i++) {
+        is &= sum_term(e, i).expr->kind == EXPR_SYMBOL;
+    }
+    return is;
+}
+
+static bool is_on_several(const struct demand *demand) {
+    return demand->holds->symbol_mask & (demand->holds->symbol_mask - 1);
+}
+
+static bool is_never(struct narrowing *narrowing, const struct expr *a, const struct expr *b) {
+    return inquire(&narrowing->trial->inquiry, expr_and(a, b), NULL) == ANSWER_NEVER;
+}
+
+static const struct expr *condition_of(const struct expr *candidate, bool is_tie) {
+    return is_tie ? expr_is(candidate, 0) : expr_at_most(candidate, 0);
+}
+
+static bool apply(struct narrowing *narrowing, const struct expr *candidate, bool is_tie) {
+    struct region *region = narrowing->region;
+    const struct expr *dropped = expr_not(condition_of(candidate, is_tie));
+    const struct expr *translated = region_translate(region, candidate);
+    const size_t first_constraint = region->constraint_count;
+    if (region->is_void || is_never(narrowing, narrowing->trial->verification.run.facts, dropped) ||
+        !(is_tie ? region_equate(region, translated) : region_constrain(region, translated))) {
+        return false;
+    }
+    credit(narrowing->account, find_cause(narrowing->trial, dropped, candidate), candidate,
+           first_constraint);
+    return true;
+}
+
+/* Dims that each take one value are tied by that alone, and fixing them says more. */
+static bool leaves_a_choice(struct narrowing *narrowing, const struct expr *kept,
+                            const struct expr *difference) {
+    struct bindings point = {0};
+    if (inquire(&narrowing->trial->inquiry, kept, &point) != ANSWER_SOMETIMES) {
+        return false;
+    }
+    complete_point(&point, difference);
+    for (size_t i = 0; i < sum_count(difference); i++) {
+        const struct expr *dim = sum_term(difference, i).expr;
+        if (is_never(narrowing, kept, expr_not(expr_equal(dim, bound_value(point, dim))))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool relate_throughout(struct narrowing *narrowing, const struct expr *kept, bool are_ties) {
+    const struct trial *trial = narrowing->trial;
+    bool has_changed = false;
+    for (size_t i = 0; i < trial->demand_count; i++) {
+        struct candidates candidates = {0};
+        add_comparisons(&candidates, trial->demands[i].holds, are_ties);
+        if (are_ties && is_on_several(&trial->demands[i])) {
+            add_fitted(&candidates, narrowing, trial->demands[i].holds);
+        }
+        for (size_t j = 0; j < candidates.count; j++) {
+            const struct expr *candidate = candidates.items[j];
+            if ((!are_ties || is_linear(candidate)) &&
+                is_never(narrowing, kept, expr_not(condition_of(candidate, are_ties))) &&
+                (!are_ties || leaves_a_choice(narrowing, kept, candidate))) {
+                has_changed |= apply(narrowing, candidate, are_ties);
+            }
+        }
+    }
+    return has_changed;
+}
+
+bool tie_throughout(struct narrowing *narrowing, const struct expr *kept) {
+    return relate_throughout(narrowing, kept, true);
+}
+
+bool constrain_throughout(struct narrowing *narrowing, const struct expr *kept) {
+    return relate_throughout(narrowing, kept, false);
+}
+
+static bool relate_for(struct narrowing *narrowing, const struct expr *holds,
+                       const struct expr *given, bool are_ties) {
+    struct trial *trial = narrowing->trial;
+    struct candidates candidates = {0};
+    struct bindings example = {0};
+    add_comparisons(&candidates, holds, are_ties);
+    if (are_ties) {
+        add_fitted(&candidates, narrowing, holds);
+    }
+    const bool shifts = are_ties && narrowing->has_example &&
+                        inquire(&trial->inquiry, narrowing->wanted, &example) == ANSWER_SOMETIMES;
+    for (size_t i = 0; i < candidates.count; i++) {
+        const struct expr *candidate = candidates.items[i];
+        candidate =
+            shifts ? expr_subtract(candidate, expr_substitute(candidate, example)) : candidate;
+        const struct expr *condition = condition_of(candidate, are_ties);
+        if (condition && (!are_ties || is_linear(candidate)) &&
+            is_never(narrowing, expr_and(given, condition), expr_not(holds)) &&
+            !is_never(narrowing, narrowing->wanted, condition) &&
+            (!are_ties ||
+             leaves_a_choice(narrowing, expr_and(trial->works, condition), candidate)) &&
+            apply(narrowing, candidate, are_ties)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool relate_to_meet_demand(struct narrowing *narrowing) {
+    struct trial *trial = narrowing->trial;
+    const struct expr *given = trial->verification.run.facts;
+    for (size_t i = 0; i < trial->demand_count; i++) {
+        given =
+            is_on_several(&trial->demands[i]) ? given : expr_and(given, trial->demands[i].holds);
+    }
+    given = prefer_ordinary(trial, given);
+    for (size_t i = 0; i < trial->demand_count; i++) {
+        const struct expr *holds = trial->demands[i].holds;
+        if (is_on_several(&trial->demands[i]) && !is_never(narrowing, given, expr_not(holds)) &&
+            (relate_for(narrowing, holds, given, false) ||
+             relate_for(narrowing, holds, given, true))) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,166 @@
+#include "analysis/verify/inquiry.h"
+
+#include "base/checked.h"
+#include "base/compiler.h"
+
+enum { NEAR_END = 64 };
+
+enum answer inquire(struct inquiry *inquiry, const struct expr *condition,
+                    struct bindings *witness) {
+    const enum answer answer =
+        inquiry->is_stuck ? ANSWER_UNKNOWN : solver_find(inquiry->solver, condition, witness);
+    inquiry->is_stuck |= condition && answer == ANSWER_UNKNOWN;
+    return answer;
+}
+
+const struct expr *prefer(struct inquiry *inquiry, const struct expr *condition,
+                          const struct expr *wish) {
+    const struct expr *both = expr_and(condition, wish);
+    return inquire(inquiry, both, NULL) == ANSWER_SOMETIMES ? both : condition;
+}
+
+static const struct expr *between(const struct expr *dim, int64_t low, int64_t high) {
+    return expr_and(expr_at_least(dim, low), expr_at_most(dim, high));
+}
+
+static const struct expr *in_class(const struct expr *dim, int64_t stride, int64_t member) {
+    return expr_is(expr_modulo(expr_plus(dim, -(member % stride)), stride), 0);
+}
+
+const struct expr *in_progression(struct progression progression) {
+    return expr_and(between(progression.dim, progression.low, progression.high),
+                    in_class(progression.dim, progression.stride, progression.low));
+}
+
+bool find_end(struct inquiry *inquiry, const struct expr *condition, const struct expr *dim,
+              bool is_greatest, int64_t *end) {
+    struct interval left = expr_bounds(dim);
+    if (inquire(inquiry, condition, NULL) != ANSWER_SOMETIMES) {
+        return false;
+    }
+    /* Most ends are at or near that of the range, where a question is cheap: look there first. */
+    for (size_t round = 0; left.low < left.high; round++) {
+        const int64_t half = (left.high - left.low) / 2;
+        const int64_t reach = round == 0 ? 0 : round == 1 && half > NEAR_END ? NEAR_END : half;
+        const int64_t middle = is_greatest ? left.high - reach - 1 : left.low + reach;
+        const struct interval lower = {left.low, middle};
+        const struct interval upper = {middle + 1, left.high};
+        const struct interval tried = is_greatest ? upper : lower;
+        const enum answer answer =
+            inquire(inquiry, expr_and(condition, between(dim, tried.low, tried.high)), NULL);
+        if (answer == ANSWER_UNKNOWN) {
+            return false;
+        }
+        left = answer == ANSWER_SOMETIMES ? tried : is_greatest ? lower : upper;
+    }
+    *end = left.low;
+    return true;
+}
+
+bool find_hull(struct inquiry *inquiry, const struct expr *condition, struct progression *hull) {
+    if (!find_end(inquiry, condition, hull->dim, false, &hull->low) ||
+        !find_end(inquiry, condition, hull->dim, true, &hull->high)) {
+        return false;
+    }
+    hull->stride = hull->high > hull->low ? hull->high - hull->low : 1;
+    while (hull->stride > 1) {
+        struct bindings point = {0};
+        int64_t stray = 0;
+        const enum answer answer = inquire(
+            inquiry, expr_and(condition, expr_not(in_class(hull->dim, hull->stride, hull->low))),
+            &point);
+        if (answer == ANSWER_NEVER) {
+            break;
+        }
+        complete_point(&point, hull->dim);
+        if (answer == ANSWER_UNKNOWN || !expr_is_integer(bound_value(point, hull->dim), &stray)) {
+            return false;
+        }
+        const int64_t finer = greatest_common_divisor(hull->stride, stray - hull->low);
+        hull->stride = finer < hull->stride ? finer : 1;
+    }
+    return true;
+}
+
+/* The unbroken run of working values in steps of `run->stride` through `member`, which works. */
+static bool run_through(struct inquiry *inquiry, const struct expr *works, int64_t member,
+                        struct progression *run) {
+    const struct interval range = expr_bounds(run->dim);
+    const struct expr *fails = expr_and(expr_not(works), in_class(run->dim, run->stride, member));
+    const struct expr *below = expr_and(fails, expr_at_most(run->dim, member));
+    const struct expr *above = expr_and(fails, expr_at_least(run->dim, member));
+    int64_t gap = 0;
+    run->low = find_end(inquiry, below, run->dim, true, &gap)
+                   ? gap + run->stride
+                   : range.low + (member - range.low) % run->stride;
+    run->high = find_end(inquiry, above, run->dim, false, &gap)
+                    ? gap - run->stride
+                    : range.high - (range.high - member) % run->stride;
+    return below && above && !inquiry->is_stuck;
+}
+
+/* Two values far apart are a coincidence, unless both are multiples of the step. */
+static bool spans(struct progression run, int64_t width) {
+    const bool is_round = run.low && run.low % run.stride == 0;
+    return run.high - run.low >= width && (run.high - run.low) / run.stride >= (is_round ? 1 : 2);
+}
+
+bool find_progression(struct inquiry *inquiry, const struct expr *works, const int64_t *kept,
+                      struct progression *found) {
+    static const int64_t usual_strides[] = {2, 4, 8, 14, 16, 28, 32, 56, 64, 128, 224, 256};
+    const struct expr *dim = found->dim;
+    struct progression before = {dim, 0, 0, 1};
+    int64_t least = 0;
+    int64_t greatest = 0;
+    found->stride = 1;
+    if (!find_end(inquiry, works, dim, false, &least) ||
+        !find_end(inquiry, works, dim, true, &greatest) ||
+        !run_through(inquiry, works, greatest, found)) {
+        return false;
+    }
+    const int64_t half = (greatest - least) / 2;
+    const struct progression top = *found;
+    if (kept && !run_through(inquiry, works, *kept, found)) {
+        return false;
+    }
+    if (found->high - found->low >= half ||
+        !find_end(inquiry, expr_and(works, expr_at_most(dim, top.low - 1)), dim, true,
+                  &before.high) ||
+        !run_through(inquiry, works, before.high, &before)) {
+        return true;
+    }
+    if (!kept && before.high - before.low >= half && before.high > 1) {
+        *found = before;
+        return true;
+    }
+    /* The range may cut the top run short, or the one before it, but not this distance. */
+    const int64_t period =
+        before.low > expr_bounds(dim).low ? top.low - before.low : top.high - before.high;
+    for (size_t i = 0; i < COUNT_OF(usual_strides) + 2; i++) {
+        struct progression run = {dim, 0, 0, i < 2 ? period : usual_strides[i - 2]};
+        const struct expr *members = in_class(dim, run.stride, i == 1 ? before.high : 0);
+        int64_t member = kept ? *kept : 0;
+        if ((kept || find_end(inquiry, expr_and(works, members), dim, true, &member)) &&
+            run_through(inquiry, works, member, &run) && spans(run, half)) {
+            *found = run;
+            break;
+        }
+    }
+    return true;
+}
+
+size_t find_relations(const struct expr *e, const struct expr **relations, size_t room) {
+    struct arena scratch = {0};
+    struct program program;
+    const size_t length = program_of(&program, e, &scratch) ? program.count : 0;
+    size_t count = 0;
+    for (size_t i = 0; i < length && count < room; i++) {
+        const struct expr *part = program.instructions[i].expr;
+        if ((part->kind == EXPR_IS_ZERO || part->kind == EXPR_NOT_NEGATIVE) &&
+            part->roles == ROLE_DIM && (part->symbol_mask & (part->symbol_mask - 1))) {
+            relations[count++] = part;
+        }
+    }
+    arena_free(&scratch);
+    return count;
+}

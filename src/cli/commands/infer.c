@@ -1,0 +1,94 @@
+#include "base/text.h"
+#include "cli/commands/commands.h"
+
+#include <errno.h>
+
+static const struct option names_option = {
+    .name = "names",
+    .value_name = "NAMES",
+    .repeats = true,
+    .help = "the model's name for each of the spec's tensors, comma-separated"};
+
+static enum exit_code deliver(struct job *job, dynshape_model *model, const dynshape_spec *spec,
+                              const dynshape_infer_options *options) {
+    dynshape_spec *inferred = NULL;
+    dynshape_proof *proof = NULL;
+    char *changes = NULL;
+    const dynshape_status status =
+        dynshape_infer(model, spec, options, job->findings, &inferred, &proof, &changes);
+    if (changes) {
+        buffer_string(&job->errors.text, changes);
+    }
+    enum exit_code code = job_report(job, status);
+    if (code == EXIT_FINE) {
+        buffer_format(&job->errors.text, "%s%s\n", *changes ? "" : "Nothing changed. ",
+                      proof->summary);
+        output_flush(&job->errors);
+        const bool is_refused = job->printer.is_strict && proof->verdict != DYNSHAPE_PROOF_HOLDS;
+        code = is_refused ? EXIT_FAULTS : job_deliver_spec(job, inferred);
+    }
+    dynshape_free(changes);
+    dynshape_proof_free(proof);
+    dynshape_spec_free(inferred);
+    return code;
+}
+
+static enum exit_code infer_from_model(struct job *job, dynshape_model *model,
+                                       const char *const *names) {
+    const dynshape_verify_options verify = {sizeof verify, *names ? names : NULL,
+                                            count_items(names)};
+    dynshape_spec *spec = NULL;
+    dynshape_inputs *example = NULL;
+    enum exit_code code = EXIT_FINE;
+    if (job->arguments.operand_count > 1) {
+        spec = job_load_spec(job, job->arguments.operands[1]);
+        code = spec ? EXIT_FINE : EXIT_TROUBLE;
+    } else {
+        code = job_report(job, dynshape_model_spec(model, job->findings, &spec));
+    }
+    code = code == EXIT_FINE ? job_load_inputs(job, &example) : code;
+    if (code == EXIT_FINE) {
+        const dynshape_infer_options options = {sizeof options, &verify, example};
+        code = deliver(job, model, spec, &options);
+    }
+    dynshape_inputs_free(example);
+    dynshape_spec_free(spec);
+    return code;
+}
+
+static enum exit_code run(struct job *job) {
+    const char *path = job->arguments.operands[0];
+    const char **names = option_items(&job->arguments, &names_option, &job->arena);
+    if (!names) {
+        return EXIT_TROUBLE;
+    }
+    if (!*names && job_has(job, &names_option)) {
+        return usage_error(&infer_command, NULL, "--names takes a name for each tensor, as in a,b");
+    }
+    dynshape_model *model = NULL;
+    const dynshape_status status = dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path,
+                                                       document_name(path), job->findings, &model);
+    if (status == DYNSHAPE_IO_ERROR) {
+        cannot_read(path, errno);
+        return EXIT_TROUBLE;
+    }
+    /* A finding says what this build lacks. */
+    enum exit_code code =
+        job_report(job, status == DYNSHAPE_UNSUPPORTED ? DYNSHAPE_INVALID : status);
+    code = status == DYNSHAPE_UNSUPPORTED ? EXIT_TROUBLE : code;
+    code = code == EXIT_FINE ? infer_from_model(job, model, names) : code;
+    dynshape_model_free(model);
+    return code;
+}
+
+const struct command infer_command = {
+    .name = "infer",
+    .operands = "MODEL [SPEC]",
+    .least_operands = 1,
+    .most_operands = 2,
+    .summary = "Narrow a spec to the shapes at which a model runs.",
+    .example = "infer examples/unet.onnx",
+    .options = (const struct option *const[]){&inputs_option, &names_option, FINDINGS_OPTIONS,
+                                              &output_option, NULL},
+    .renews_second_operand = true,
+    .run = run};
