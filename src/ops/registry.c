@@ -1,5 +1,7 @@
 #include "ops/registry.h"
 
+#include "base/text.h"
+
 /* One to a line, in the order of the docs. */
 // clang-format off
 #define FOR_EACH_FAMILY(apply)                                                                     \
@@ -80,4 +82,18 @@ void index_ops(struct map *ops, struct arena *arena) {
             map_add(ops, arena, family->ops[j].name, &family->ops[j]);
         }
     }
+}
+
+bool next_port(const char **names, struct port *port) {
+    if (!**names) {
+        return false;
+    }
+    port->is_weight = take(names, "@");
+    port->name = *names;
+    const size_t length = strcspn(*names, " ");
+    port->is_optional = port->name[length - 1] == '?';
+    port->repeats = port->name[length - 1] == '.';
+    port->length = length - port->is_optional - (port->repeats ? strlen("...") : 0);
+    *names += length + (port->name[length] == ' ');
+    return true;
 }
