@@ -48,7 +48,24 @@ static const struct expr *not_negative(const struct expr *e) {
     return node_unary(EXPR_NOT_NEGATIVE, e);
 }
 
+/* a % b, if `e` is a - b*(a // b) or its opposite for a divisor that is no constant; else NULL. */
+static const struct expr *as_remainder(const struct expr *e) {
+    const struct expr *last = sum_term(e, sum_count(e) - 1).expr;
+    const struct expr *quotient = factor_of(last, factor_count(last) - 1);
+    if (last == quotient || quotient->kind != EXPR_QUOTIENT || constant_divisor(quotient)) {
+        return NULL;
+    }
+    const struct expr *a = expr_operand(quotient, 0);
+    const struct expr *b = expr_operand(quotient, 1);
+    const struct expr *left = expr_subtract(a, expr_multiply(b, quotient));
+    return left == e || expr_times(left, -1) == e ? node_binary(EXPR_REMAINDER, a, b) : NULL;
+}
+
 static const struct expr *is_zero(const struct expr *e) {
+    const struct expr *remainder = as_remainder(e);
+    if (remainder) {
+        return compare_with_zero(EXPR_IS_ZERO, remainder);
+    }
     const struct term first = sum_term(e, 0);
     for (size_t i = 0; e != factor_of(first.expr, 0) && i < factor_count(first.expr); i++) {
         const struct expr *factor = factor_of(first.expr, i);

@@ -194,19 +194,30 @@ const struct expr *expr_real(struct algebra *algebra, double value) {
     return isfinite(value) ? node_store(algebra, outline) : NULL;
 }
 
-const struct expr *expr_symbol(struct algebra *algebra, const char *name, enum symbol_role role,
-                               struct interval range) {
+static const struct expr *new_symbol(struct algebra *algebra, const char *name, unsigned roles,
+                                     uint64_t mask, struct interval range) {
     if (range.low >= range.high) {
         return range.low == range.high ? expr_integer(algebra, range.low) : NULL;
     }
     struct expr *e = allocate(algebra, EXPR_SYMBOL, 0);
     if (e) {
         e->name = name;
-        e->roles = (uint8_t)role;
-        e->symbol_mask = (uint64_t)1 << (algebra->symbol_count++ % 64);
+        e->roles = (uint8_t)roles;
+        e->symbol_mask = mask;
         e->extent.integers = range;
     }
     return e;
+}
+
+const struct expr *expr_symbol(struct algebra *algebra, const char *name, enum symbol_role role,
+                               struct interval range) {
+    const uint64_t mask = (uint64_t)1 << algebra->symbol_count % 64;
+    algebra->symbol_count += range.low < range.high;
+    return new_symbol(algebra, name, role, mask, range);
+}
+
+const struct expr *symbol_like(const struct expr *symbol, struct interval range) {
+    return new_symbol(symbol->algebra, symbol->name, symbol->roles, symbol->symbol_mask, range);
 }
 
 const struct expr *expr_lookup(const struct table *table, const struct expr *index) {

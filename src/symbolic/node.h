@@ -19,6 +19,9 @@ struct outline_node {
 /* The one stored copy, or the constant to which its bounds confine it. */
 const struct expr *node_store(struct algebra *algebra, struct outline_node outline);
 
+/* A new symbol to stand in for another, with its name and role. */
+const struct expr *symbol_like(const struct expr *symbol, struct interval range);
+
 const struct expr *node_unary(enum expr_kind kind, const struct expr *a);
 const struct expr *node_binary(enum expr_kind kind, const struct expr *a, const struct expr *b);
 

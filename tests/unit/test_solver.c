@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "support/random_expr.h"
+#include "symbolic/decide/narrowing.h"
 #include "symbolic/decide/presburger.h"
 #include "symbolic/parse.h"
 
@@ -43,6 +44,12 @@ static void wide_ranges_are_decided_with_the_least_witness(void **state) {
                     {"h <= 130 and h >= 10 and trunc(f32(h*f32(0.53))) != (53*h) // 100",
                      ANSWER_SOMETIMES, 100},
                     {"trunc(f32(h)) != h", ANSWER_SOMETIMES, 0},
+                    {"h % 2 == 0 and w % 3 == 0 and (h*w) % 6 != 0", ANSWER_NEVER, 0},
+                    {"h >= 4 and w*(h // 4) < 1", ANSWER_NEVER, 0},
+                    {"h % 2 == 0 and h // (h // 2) != 2", ANSWER_NEVER, 0},
+                    {"w == h + 3 and w*w - h*h != 6*h + 9", ANSWER_NEVER, 0},
+                    {"h % w == 0 and h != w*(h // w)", ANSWER_NEVER, 0},
+                    {"h % 1000 == 7 and h > 5000 and h*w > 6007 and w < 3", ANSWER_SOMETIMES, 5007},
                     {"h*h == 2*w*w", ANSWER_UNKNOWN, 0}};
     for (size_t i = 0; i < LENGTH_OF(examples); i++) {
         struct arena arena = {0};
@@ -114,10 +121,47 @@ static void answers_agree_with_every_point(void **state) {
     assert_true(asked > SEEDS / 8 && proved_by_isl > 0);
 }
 
+static void narrowing_keeps_the_answer(void **state) {
+    (void)state;
+    size_t narrowed = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct expr_box box;
+        struct sampled_expr sample;
+        struct solver solver = {0};
+        expr_box_start(&box, seed);
+        random_condition(&box, 2, &sample);
+        const struct expr *a = box.symbols[0];
+        const int64_t edge = box.lows[0] + prng_between(&box.prng, 0, BOX_SIDE - 1);
+        const struct expr *parts[] = {
+            expr_at_least(a, edge), expr_at_most(a, edge), expr_not(expr_is(a, edge)),
+            expr_is(expr_modulo(expr_plus(a, edge), 3), (int64_t)(seed % 3)),
+            expr_equal(expr_plus(a, box.lows[1] - edge), box.symbols[1])};
+        const struct expr *part = parts[prng_below(&box.prng, LENGTH_OF(parts))];
+        bool is_defined = sample.expr != NULL;
+        bool is_ever_true = false;
+        for (size_t i = 0; i < BOX_POINTS; i++) {
+            struct binding items[BOX_SYMBOLS];
+            is_defined &= !isnan(sample.values[i]);
+            is_ever_true |=
+                sample.values[i] == 1 && expr_evaluate(part, expr_box_point(&box, i, items)).low;
+        }
+        const struct expr *rest =
+            is_defined ? narrow_conjunction(expr_and(part, sample.expr)).rest : NULL;
+        REQUIRE(!rest || solver_find(&solver, rest, NULL) ==
+                             (is_ever_true ? ANSWER_SOMETIMES : ANSWER_NEVER),
+                "seed %llu", (unsigned long long)seed);
+        narrowed += rest != NULL;
+        solver_free(&solver);
+        arena_free(&box.arena);
+    }
+    assert_true(narrowed > SEEDS / 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_ranges_are_decided_with_the_least_witness),
-        cmocka_unit_test(answers_agree_with_every_point)};
+        cmocka_unit_test(answers_agree_with_every_point),
+        cmocka_unit_test(narrowing_keeps_the_answer)};
     return cmocka_run_group_tests_name("solver", tests, NULL, NULL);
 }
 

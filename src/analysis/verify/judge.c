@@ -237,8 +237,11 @@ struct judgement judge_run(struct run *run) {
     struct judge judge = {
         .run = run, .trusted = anywhere, .survived = anywhere, .doubtful = anywhere};
     for (size_t i = 0; i < run->requirement_count && !run->arena.failed; i++) {
+        /* Once the model fails, a further fault is worth only a short look. */
+        run->solver.is_hasty = judge.has_failed;
         judge_requirement(&judge, &run->requirements[i]);
     }
+    run->solver.is_hasty = false;
     judge_together(&judge);
     return judge.result;
 }

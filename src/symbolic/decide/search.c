@@ -1,5 +1,7 @@
 #include "symbolic/decide/search.h"
 
+#include "base/checked.h"
+
 enum { MAX_UNDEFINED_POINTS = 256, MAX_HALVINGS = 2048 };
 
 struct search {
@@ -81,11 +83,40 @@ enum answer search_find(struct solver *solver, struct program *program, uint64_t
     bool is_whole = false;
     for (int64_t reach = 0; !is_whole && answer != ANSWER_SOMETIMES && !is_spent(&search);
          reach = reach > INT64_MAX / 4 ? INT64_MAX : 4 * reach + 3) {
-        is_whole = confine(program, reach);
+        /* A box that is nearly the whole would only be gone through twice. */
+        const bool is_nearly_whole =
+            reach > 256 && reach < INT64_MAX / 8 && confine(program, 8 * reach);
+        is_whole = is_nearly_whole || confine(program, reach);
         answer = search_box(&search, 0);
     }
     solver->search_steps += limit - search.steps_left;
     return is_whole || answer == ANSWER_SOMETIMES ? answer : ANSWER_UNKNOWN;
+}
+
+uint64_t count_points(const struct program *program) {
+    uint64_t count = 1;
+    for (size_t i = 0; i < program->symbol_count; i++) {
+        const uint64_t span = width(whole_side(program, i));
+        if (span == UINT64_MAX || !multiply_uint64(count, span + 1, &count)) {
+            return UINT64_MAX;
+        }
+    }
+    return count;
+}
+
+/* Lowers each value by halving steps, as far as the condition stays true. */
+static void shrink(struct program *program) {
+    for (size_t i = 0; i < program->symbol_count; i++) {
+        int64_t value = side(program, i)->low;
+        const int64_t least = plainest_value(whole_side(program, i));
+        for (int64_t step = INT64_C(1) << 44; step > 0; step /= 2) {
+            if (value - least >= step) {
+                *side(program, i) = interval_point(value - step);
+                value -= program_run(program).integers.low ? step : 0;
+            }
+        }
+        *side(program, i) = interval_point(value);
+    }
 }
 
 enum answer search_far(struct solver *solver, struct program *program, uint64_t limit) {
@@ -105,6 +136,7 @@ enum answer search_far(struct solver *solver, struct program *program, uint64_t 
             *side(program, i) = interval_point(range.low + (int64_t)kept);
         }
         if (program_run(program).integers.low) {
+            shrink(program);
             return ANSWER_SOMETIMES;
         }
     }

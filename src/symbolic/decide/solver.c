@@ -1,5 +1,6 @@
 #include "symbolic/decide/solver.h"
 
+#include "symbolic/decide/narrowing.h"
 #include "symbolic/decide/presburger.h"
 #include "symbolic/decide/search.h"
 #include "symbolic/node.h"
@@ -12,18 +13,22 @@ enum {
     ALL_ISL_STEPS = 16000000,
     QUICK_SEARCH_STEPS = 4000,
     NEAR_SEARCH_STEPS = 200000,
-    SEARCH_STEPS = 48000000,
+    WIDE_SEARCH_STEPS = 3000000,
+    SEARCH_STEPS = 64000000,
     ALL_SEARCH_STEPS = 128000000,
+    MAX_SEARCHED_POINTS = 1 << 22,
+    MAX_NARROWINGS = 24,
     MAX_SPLIT_WIDTH = 64
 };
 
 /* What is remembered of a condition, beyond an enum answer. */
-enum { QUICK_EFFORT_FAILED = ANSWER_SOMETIMES + 1, FULL_EFFORT_FAILED };
+enum { QUICK_EFFORT_FAILED = ANSWER_SOMETIMES + 1, HASTY_EFFORT_FAILED, FULL_EFFORT_FAILED };
 
 struct question {
     struct solver *solver;
     struct bindings *witness; /* or NULL */
     bool is_quick;
+    size_t narrowings;
     bool is_split; /* a symbol has been replaced by each of its values already */
 };
 
@@ -56,7 +61,8 @@ static enum answer find_with_isl(struct question question, struct program *progr
     const uint64_t limit =
         question.is_quick
             ? affordable(QUICK_ISL_STEPS, question.solver->isl_steps, ALL_ISL_STEPS / 2)
-            : affordable(ISL_STEPS, question.solver->isl_steps, ALL_ISL_STEPS);
+            : affordable(question.solver->is_hasty ? QUICK_ISL_STEPS : ISL_STEPS,
+                         question.solver->isl_steps, ALL_ISL_STEPS);
     const bool wants_point = !question.is_quick && (question.witness || !is_affine);
     const enum answer answer = presburger_find(question.solver, program, wants_point, limit);
     if (answer != ANSWER_SOMETIMES || (is_affine && !wants_point)) {
@@ -93,32 +99,61 @@ static enum answer find_by_cases(struct question question, const struct program 
     return ANSWER_UNKNOWN;
 }
 
-static enum answer find_in_program(struct question question, struct program *program) {
+static enum answer find_by_search(struct question question, struct program *program) {
     struct solver *solver = question.solver;
-    const bool is_affine = program->instructions[program->count - 1].expr->is_affine;
-    /* A look at the least corner costs less than asking isl, and gives the plainest witness. */
     enum answer answer =
-        search_find(solver, program, search_allowance(question, QUICK_SEARCH_STEPS));
+        search_find(solver, program, search_allowance(question, NEAR_SEARCH_STEPS));
     if (answer == ANSWER_UNKNOWN) {
-        answer = find_with_isl(question, program, is_affine);
+        answer = search_far(solver, program, search_allowance(question, NEAR_SEARCH_STEPS));
     }
-    if (answer == ANSWER_UNKNOWN && !question.is_quick) {
-        answer = search_find(solver, program, search_allowance(question, NEAR_SEARCH_STEPS));
-    }
-    if (answer == ANSWER_UNKNOWN && !question.is_quick) {
-        answer = question.is_split ? ANSWER_UNKNOWN : find_by_cases(question, program);
-        if (answer != ANSWER_UNKNOWN) {
-            return answer;
+    if (answer == ANSWER_UNKNOWN && !question.is_split) {
+        const enum answer by_cases = find_by_cases(question, program);
+        if (by_cases != ANSWER_UNKNOWN) {
+            return by_cases;
         }
-        answer = search_find(solver, program, search_allowance(question, SEARCH_STEPS));
     }
-    if (answer == ANSWER_UNKNOWN && !question.is_quick) {
-        answer = search_far(solver, program, NEAR_SEARCH_STEPS);
+    if (answer == ANSWER_UNKNOWN && !solver->is_hasty) {
+        /* A box too large to go through is searched only as far as bounds may cut it down. */
+        const uint64_t steps =
+            count_points(program) <= MAX_SEARCHED_POINTS ? SEARCH_STEPS : WIDE_SEARCH_STEPS;
+        answer = search_find(solver, program, search_allowance(question, steps));
     }
     if (answer == ANSWER_SOMETIMES) {
         take_witness(question, program);
     }
     return answer;
+}
+
+static enum answer find_narrowed(struct question question, struct narrowing narrowing) {
+    question.narrowings++;
+    const enum answer answer = find(question, narrowing.rest);
+    if (answer == ANSWER_SOMETIMES && question.witness) {
+        complete_point(question.witness, narrowing.change.value);
+        bind_symbol(question.witness, narrowing.change.symbol,
+                    expr_substitute(narrowing.change.value, *question.witness));
+    }
+    return answer;
+}
+
+static enum answer find_in_program(struct question question, struct program *program) {
+    const struct expr *condition = program->instructions[program->count - 1].expr;
+    /* A look at the least corner costs less than asking isl, and gives the plainest witness. */
+    enum answer answer =
+        search_find(question.solver, program, search_allowance(question, QUICK_SEARCH_STEPS));
+    if (answer == ANSWER_UNKNOWN && question.narrowings < MAX_NARROWINGS) {
+        const struct narrowing narrowing = narrow_conjunction(condition);
+        if (narrowing.rest) {
+            return find_narrowed(question, narrowing);
+        }
+    }
+    if (answer == ANSWER_UNKNOWN) {
+        answer = find_with_isl(question, program, condition->is_affine);
+    }
+    if (answer == ANSWER_SOMETIMES) {
+        take_witness(question, program);
+    }
+    return answer == ANSWER_UNKNOWN && !question.is_quick ? find_by_search(question, program)
+                                                          : answer;
 }
 
 static enum answer find_whole(struct question question, const struct expr *condition) {
@@ -181,7 +216,7 @@ static const struct expr *take_linked(struct junction *junction) {
 }
 
 static enum answer find_all(struct question question, struct junction *junction) {
-    struct question alone = {question.solver, NULL, true, true};
+    struct question alone = {.solver = question.solver, .is_quick = true};
     for (size_t i = 0; i < junction->count; i++) {
         if (!question.is_quick && find(alone, junction->operands[i]) == ANSWER_NEVER) {
             return ANSWER_NEVER;
@@ -208,7 +243,10 @@ static enum answer find(struct question question, const struct expr *condition) 
     if (known == ANSWER_NEVER || (known == ANSWER_SOMETIMES && !question.witness)) {
         return (enum answer)known;
     }
-    if (known == FULL_EFFORT_FAILED || (known == QUICK_EFFORT_FAILED && question.is_quick)) {
+    const unsigned failure = question.is_quick           ? QUICK_EFFORT_FAILED
+                             : question.solver->is_hasty ? HASTY_EFFORT_FAILED
+                                                         : FULL_EFFORT_FAILED;
+    if (known >= failure) {
         return ANSWER_UNKNOWN;
     }
     struct junction junction;
@@ -216,7 +254,6 @@ static enum answer find(struct question question, const struct expr *condition) 
                                    ? find_whole(question, condition)
                                : junction.needs_all ? find_all(question, &junction)
                                                     : find_any(question, &junction);
-    const unsigned failure = question.is_quick ? QUICK_EFFORT_FAILED : FULL_EFFORT_FAILED;
     ((struct expr *)condition)->answer = (uint8_t)(answer == ANSWER_UNKNOWN ? failure : answer);
     return answer;
 }
@@ -248,8 +285,11 @@ enum answer solver_find(struct solver *solver, const struct expr *condition,
     if (expr_evaluate(condition, found).low != 1) {
         return ANSWER_UNKNOWN;
     }
-    for (size_t i = 0; i < found.count; i++) {
-        bind_symbol(witness, found.items[i].symbol, found.items[i].value);
+    /* Symbols that only stood in for others are left out. */
+    struct bindings own = {0};
+    complete_point(&own, condition);
+    for (size_t i = 0; i < own.count; i++) {
+        bind_symbol(witness, own.items[i].symbol, bound_value(found, own.items[i].symbol));
     }
     return answer;
 }

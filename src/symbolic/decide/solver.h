@@ -12,6 +12,7 @@ struct solver {
     struct isl_ctx *isl;
     uint64_t isl_steps;
     uint64_t search_steps;
+    bool is_hasty; /* set it while answers matter little: long searches are then left out */
 };
 
 void solver_free(struct solver *solver);
