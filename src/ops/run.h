@@ -34,6 +34,7 @@ struct run {
 
     size_t steps;         /* layers applied, in all cases and turns of loops */
     size_t trusted_steps; /* of these, those whose shapes are taken from the file */
+    bool trusts_indices;  /* a layer reads at indices that come from values */
     size_t element_depth;
     size_t element_steps;
 

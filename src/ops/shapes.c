@@ -183,6 +183,7 @@ void require_indices(struct step *step, const struct tensor *indices, const stru
                      struct tensor_axis axis, bool may_wrap, const struct expr *is_read) {
     const struct expr *size = axis.tensor->sizes[axis.axis];
     if (indices->is_from_values) {
+        step->run->trusts_indices = true;
         require(step, expr_implies(is_read, expr_or(expr_at_least(size, 1), is_empty(indices))),
                 "cannot index axis {} of {}, which is empty", axis.axis, axis.tensor, axis);
         return;
