@@ -31,6 +31,15 @@ DYNSHAPE_API dynshape_status dynshape_builder_finish(dynshape_builder *builder,
 DYNSHAPE_API void dynshape_add_dim(dynshape_builder *builder, const char *name, int64_t min,
                                    int64_t max);
 
+/* Of a root that has been declared: the only sizes that it takes, ascending from its min to its
+ * max, and the size to tune for. A second call replaces the first. */
+DYNSHAPE_API void dynshape_set_dim_values(dynshape_builder *builder, const char *name,
+                                          const int64_t *values, size_t count);
+DYNSHAPE_API void dynshape_set_dim_opt(dynshape_builder *builder, const char *name, int64_t opt);
+
+/* Bounds a sum of products of roots, in any spelling: "batch*(past + seq) <= 8192". */
+DYNSHAPE_API void dynshape_add_constraint(dynshape_builder *builder, const char *constraint);
+
 DYNSHAPE_API void dynshape_begin_dict(dynshape_builder *builder, const char *name);
 DYNSHAPE_API void dynshape_begin_list(dynshape_builder *builder, const char *name);
 DYNSHAPE_API void dynshape_begin_tensor(dynshape_builder *builder, const char *name);

@@ -73,6 +73,17 @@ DYNSHAPE_API const char *dynshape_dim_name(const dynshape_spec *spec, size_t dim
 DYNSHAPE_API dynshape_range dynshape_dim_range(const dynshape_spec *spec, size_t dim);
 DYNSHAPE_API bool dynshape_dim_find(const dynshape_spec *spec, const char *name, size_t *dim);
 
+/* The only sizes that a root takes, ascending and lent for the life of the spec; NULL and a count
+ * of 0 if it takes its whole range. */
+DYNSHAPE_API const int64_t *dynshape_dim_values(const dynshape_spec *spec, size_t dim,
+                                                size_t *count);
+
+/* Whether a root states a size to tune for. `opt` may be NULL. */
+DYNSHAPE_API bool dynshape_dim_opt(const dynshape_spec *spec, size_t dim, int64_t *opt);
+
+/* The canonical spelling of a constraint, such as "batch*seq <= 8192"; NULL past the last. */
+DYNSHAPE_API const char *dynshape_constraint_text(const dynshape_spec *spec, size_t index);
+
 /* The arguments: a list, a dict or a null node. */
 DYNSHAPE_API const dynshape_node *dynshape_spec_tree(const dynshape_spec *spec);
 

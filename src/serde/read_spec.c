@@ -3,17 +3,28 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "serde/read_tree.h"
+#include "spec/constraint.h"
 #include "json/foreign_config.h"
 
 #include <inttypes.h>
 
 #define DIM_EXAMPLE "{\"min\": 1, \"max\": 64, \"derived\": []}"
+#define VALUES_HELP "write a list of sizes, such as [224, 384, 512]"
 
-enum document_key { KEY_TREE, KEY_DIMS, KEY_SUMS, KEY_SCHEMA, KEY_OUTPUTS, DOCUMENT_KEYS };
-static const char *const document_keys[] = {TREE_KEY, "dims", "sums", "$schema", OUTPUTS_KEY, NULL};
+enum document_key {
+    KEY_TREE,
+    KEY_DIMS,
+    KEY_SUMS,
+    KEY_SCHEMA,
+    KEY_CONSTRAINTS,
+    KEY_OUTPUTS,
+    DOCUMENT_KEYS
+};
+static const char *const document_keys[] = {TREE_KEY,        "dims",      "sums", "$schema",
+                                            CONSTRAINTS_KEY, OUTPUTS_KEY, NULL};
 
-enum dim_key { KEY_MIN, KEY_MAX, KEY_DERIVED, DIM_KEYS };
-static const char *const dim_keys[] = {"min", "max", "derived", NULL};
+enum dim_key { KEY_MIN, KEY_MAX, KEY_DERIVED, KEY_VALUES, KEY_OPT, DIM_KEYS };
+static const char *const dim_keys[] = {"min", "max", "derived", "values", "opt", NULL};
 
 struct reader {
     struct reporter *reporter;
@@ -44,10 +55,12 @@ static void report_unknown_key(struct reporter *reporter, const char *dim, const
     if (nearest) {
         report_help(reporter, "did you mean \"%s\"?", nearest);
     } else if (dim) {
-        report_help(reporter, "remove it; the keys are \"min\", \"max\" and \"derived\"");
+        report_help(reporter, "remove it; the keys are \"min\", \"max\" and \"derived\", and "
+                              "optionally \"values\" and \"opt\"");
     } else {
         report_help(reporter, "remove it; the keys are \"" TREE_KEY "\" and \"dims\", and "
-                              "optionally \"sums\", \"" OUTPUTS_KEY "\" and \"$schema\"");
+                              "optionally \"sums\", \"" CONSTRAINTS_KEY "\", \"" OUTPUTS_KEY
+                              "\" and \"$schema\"");
     }
 }
 
@@ -79,10 +92,13 @@ static void report_bad_bound(struct reporter *reporter, const char *dim, const j
     const struct place place = at_field(reporter, dim, value);
     const bool is_number = json_type_of(value) == JSON_NUMBER;
     const bool is_max = equals(json_key(value), "max");
+    const bool is_opt = equals(json_key(value), "opt");
     if (is_number && strspn(token, "-0123456789") == length) {
         report(reporter, RULE_BAD_RANGE, place, "the %s of %s does not fit in 64 bits",
                json_key(value), quote(dim).text);
-        report_help(reporter, "bounds are from 0 to 2^63-1; for no upper bound, write null");
+        report_help(reporter, is_opt
+                                  ? "write a size that the dim takes"
+                                  : "bounds are from 0 to 2^63-1; for no upper bound, write null");
         return;
     }
     report(reporter, RULE_WRONG_TYPE, place, "the %s of %s is %s, not an integer", json_key(value),
@@ -92,8 +108,9 @@ static void report_bad_bound(struct reporter *reporter, const char *dim, const j
         report_help(reporter, "write %" PRId64, meant);
         report_edit_with(reporter, EDIT_REPLACE, json_origin(value), "%" PRId64, meant);
     } else {
-        report_help(reporter, is_max ? "write an integer, or null for no upper bound"
-                                     : "write an integer; 0 sets no lower bound");
+        report_help(reporter, is_max   ? "write an integer, or null for no upper bound"
+                              : is_opt ? "write an integer, or remove the key"
+                                       : "write an integer; 0 sets no lower bound");
     }
 }
 
@@ -109,7 +126,9 @@ static bool read_bound(struct reporter *reporter, const char *dim, struct field 
 static void read_list(struct reader *reader, const char *dim, struct field field,
                       struct declared_list *list) {
     struct reporter *reporter = reader->reporter;
-    const char *example = dim ? "2*d + 1" : "past + seq";
+    const char *example = dim                              ? "2*d + 1"
+                          : list == &reader->outline->sums ? "past + seq"
+                                                           : "batch*seq <= 8192";
     list->is_unreadable = field.is_repeated;
     if (json_type_of(field.value) != JSON_ARRAY) {
         report(reporter, RULE_WRONG_TYPE, at_field(reporter, dim, field.value),
@@ -141,10 +160,79 @@ static void read_list(struct reader *reader, const char *dim, struct field field
     }
 }
 
+static void report_bad_value(struct reporter *reporter, const char *dim, const json_value *entry,
+                             size_t index) {
+    const char *token = reporter->source.text + offset_of_origin(json_origin(entry));
+    const size_t length = token_length(token);
+    const bool is_number = json_type_of(entry) == JSON_NUMBER;
+    const bool is_huge = is_number && strspn(token, "-0123456789") == length;
+    int64_t meant = 0;
+    point_to_dim(reporter, dim, "values");
+    point_to_index(reporter, index);
+    report(reporter, is_huge ? RULE_BAD_RANGE : RULE_WRONG_TYPE, at_origin(json_origin(entry)),
+           "a value of %s is %s, not a%s integer", quote(dim).text,
+           is_number ? escaped_span(token, length).text : json_type_name(entry),
+           is_huge ? " 64-bit" : "n");
+    if (json_loose_integer(&reporter->source, entry, &meant)) {
+        report_help(reporter, "write %" PRId64, meant);
+        report_edit_with(reporter, EDIT_REPLACE, json_origin(entry), "%" PRId64, meant);
+    } else {
+        report_help(reporter, VALUES_HELP);
+    }
+}
+
+static bool read_values(struct reader *reader, struct field field, struct declared_dim *declared) {
+    struct reporter *reporter = reader->reporter;
+    const char *name = declared->dim.name;
+    if (json_type_of(field.value) != JSON_ARRAY) {
+        report(reporter, RULE_WRONG_TYPE, at_field(reporter, name, field.value),
+               "\"values\" is %s, not an array", json_type_name(field.value));
+        report_help(reporter, VALUES_HELP);
+        return false;
+    }
+    int64_t *values = ARENA_ARRAY(&reader->spec->arena, int64_t, json_count(field.value));
+    size_t count = 0;
+    bool is_readable = values && !field.is_repeated;
+    JSON_FOR_EACH (entry, values ? field.value : NULL) {
+        if (!json_integer(entry, &values[count])) {
+            report_bad_value(reporter, name, entry, count);
+            is_readable = false;
+        }
+        count++;
+    }
+    if (is_readable) {
+        declared->has_values = true;
+        declared->values_origin = json_origin(field.value);
+        declared->dim.values = values;
+        declared->dim.value_count = count;
+    }
+    return is_readable;
+}
+
+static void read_values_and_opt(struct reader *reader, const struct field *fields,
+                                struct declared_dim *declared) {
+    struct dim *dim = &declared->dim;
+    if (fields[KEY_VALUES].value && !read_values(reader, fields[KEY_VALUES], declared)) {
+        declared->has_unreadable_range = true;
+    }
+    /* The values give the bounds that a draft leaves out. */
+    if (dim->value_count && !fields[KEY_MIN].value) {
+        dim->range.low = dim->values[0];
+        declared->min_origin = declared->values_origin;
+    }
+    if (dim->value_count && !fields[KEY_MAX].value) {
+        dim->range.high = dim->values[dim->value_count - 1];
+        dim->has_max = true;
+    }
+    declared->opt_origin = json_origin(fields[KEY_OPT].value);
+    dim->has_opt = fields[KEY_OPT].value &&
+                   read_bound(reader->reporter, dim->name, fields[KEY_OPT], &dim->opt);
+}
+
 static void report_missing_fields(struct reporter *reporter, struct declared_dim *declared,
                                   const struct field *fields, bool all_known) {
     static const char *const values[] = {"0", "null", "[]"};
-    for (size_t key = 0; key < DIM_KEYS; key++) {
+    for (size_t key = 0; key <= KEY_DERIVED; key++) {
         if (fields[key].value) {
             continue;
         }
@@ -191,6 +279,7 @@ static void read_dim(struct reader *reader, const json_value *value,
     if (fields[KEY_DERIVED].value) {
         read_list(reader, dim->name, fields[KEY_DERIVED], &declared->derived);
     }
+    read_values_and_opt(reader, fields, declared);
     if (reader->outline->kind != OUTLINE_DRAFT) {
         report_missing_fields(reporter, declared, fields, all_known);
     }
@@ -283,6 +372,9 @@ static void read_document(struct reader *reader, const json_value *document) {
     read_dims(reader, fields[KEY_DIMS]);
     if (fields[KEY_SUMS].value) {
         read_list(reader, NULL, fields[KEY_SUMS], &outline->sums);
+    }
+    if (fields[KEY_CONSTRAINTS].value) {
+        read_list(reader, NULL, fields[KEY_CONSTRAINTS], &outline->constraints);
     }
     outline->has_unreadable_tree = !fields[KEY_TREE].value || fields[KEY_TREE].is_repeated;
     const struct tree_reader tree_reader = {TREE_OF_SPEC, &reporter->source, &reader->spec->arena,

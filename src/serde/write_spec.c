@@ -1,5 +1,5 @@
 /* The canonical layout of a spec. */
-#include "spec/spec.h"
+#include "spec/constraint.h"
 #include "json/write.h"
 
 static void write_axis(struct buffer *out, const dynshape_axis *axis) {
@@ -71,6 +71,15 @@ static void write_dim(struct buffer *out, const struct dim *dim) {
     }
     buffer_string(out, ", \"derived\": ");
     write_texts(out, dim->derived, dim->derived_count);
+    for (size_t i = 0; i < dim->value_count; i++) {
+        buffer_string(out, i ? ", " : ", \"values\": [");
+        buffer_integer(out, dim->values[i]);
+    }
+    buffer_string(out, dim->value_count ? "]" : "");
+    if (dim->has_opt) {
+        buffer_string(out, ", \"opt\": ");
+        buffer_integer(out, dim->opt);
+    }
     buffer_char(out, '}');
 }
 
@@ -95,6 +104,14 @@ static void write_spec(struct buffer *out, const dynshape_spec *spec) {
     if (spec->sum_count) {
         begin_item(out, members++, 1, "sums");
         write_texts(out, spec->sums, spec->sum_count);
+    }
+    if (spec->constraint_count) {
+        begin_item(out, members++, 1, CONSTRAINTS_KEY);
+        for (size_t i = 0; i < spec->constraint_count; i++) {
+            buffer_string(out, i ? ", " : "[");
+            json_write_string(out, spec->constraints[i].text);
+        }
+        buffer_char(out, ']');
     }
     if (spec->outputs) {
         begin_item(out, members, 1, OUTPUTS_KEY);

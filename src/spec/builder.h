@@ -40,6 +40,12 @@ void builder_copy_tree(dynshape_builder *builder, const dynshape_node *node, axi
 void builder_copy_outputs(dynshape_builder *builder, const dynshape_spec *spec,
                           axis_rewriter *rewrite, void *context);
 
+/* Declares a root with the name, range, values and opt of `dim`. */
+void builder_copy_dim(dynshape_builder *builder, const struct dim *dim);
+
+void builder_copy_constraints(dynshape_builder *builder, const dynshape_spec *spec);
+
+/* Every root, and the constraints on them. */
 void builder_copy_dims(dynshape_builder *builder, const dynshape_spec *spec);
 
 /* `schema` may be NULL. */

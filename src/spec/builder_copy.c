@@ -1,6 +1,8 @@
 /* Copies parts of a finished spec into a builder. */
 #include "spec/builder.h"
 
+#include "spec/constraint.h"
+
 void builder_copy_axis(dynshape_builder *builder, const dynshape_axis *axis) {
     if (axis->kind == DYNSHAPE_AXIS_SIZE) {
         dynshape_add_size(builder, axis->form.constant);
@@ -42,9 +44,25 @@ void builder_copy_outputs(dynshape_builder *builder, const dynshape_spec *spec,
     }
 }
 
+void builder_copy_dim(dynshape_builder *builder, const struct dim *dim) {
+    dynshape_add_dim(builder, dim->name, dim->range.low, dim_range(dim).max);
+    if (dim->value_count) {
+        dynshape_set_dim_values(builder, dim->name, dim->values, dim->value_count);
+    }
+    if (dim->has_opt) {
+        dynshape_set_dim_opt(builder, dim->name, dim->opt);
+    }
+}
+
+void builder_copy_constraints(dynshape_builder *builder, const dynshape_spec *spec) {
+    for (size_t i = 0; i < spec->constraint_count; i++) {
+        dynshape_add_constraint(builder, spec->constraints[i].text);
+    }
+}
+
 void builder_copy_dims(dynshape_builder *builder, const dynshape_spec *spec) {
     for (size_t i = 0; i < spec->dim_count; i++) {
-        const dynshape_range range = dynshape_dim_range(spec, i);
-        dynshape_add_dim(builder, spec->dims[i].name, range.min, range.max);
+        builder_copy_dim(builder, &spec->dims[i]);
     }
+    builder_copy_constraints(builder, spec);
 }

@@ -1,5 +1,5 @@
 /* The public, read-only view of a spec. */
-#include "spec/spec.h"
+#include "spec/constraint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +14,25 @@ const char *dynshape_dim_name(const dynshape_spec *spec, size_t dim) {
 
 dynshape_range dynshape_dim_range(const dynshape_spec *spec, size_t dim) {
     return dim < spec->dim_count ? dim_range(&spec->dims[dim]) : (dynshape_range){0, 0};
+}
+
+const int64_t *dynshape_dim_values(const dynshape_spec *spec, size_t dim, size_t *count) {
+    if (count) {
+        *count = dim < spec->dim_count ? spec->dims[dim].value_count : 0;
+    }
+    return dim < spec->dim_count ? spec->dims[dim].values : NULL;
+}
+
+bool dynshape_dim_opt(const dynshape_spec *spec, size_t dim, int64_t *opt) {
+    const bool has_opt = dim < spec->dim_count && spec->dims[dim].has_opt;
+    if (has_opt && opt) {
+        *opt = spec->dims[dim].opt;
+    }
+    return has_opt;
+}
+
+const char *dynshape_constraint_text(const dynshape_spec *spec, size_t index) {
+    return index < spec->constraint_count ? spec->constraints[index].text : NULL;
 }
 
 static int compare_name_with_dim(const void *name, const void *dim) {

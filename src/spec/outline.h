@@ -9,7 +9,7 @@ struct declared_text {
     origin_t origin;
 };
 
-/* A `derived` or a `sums` list. */
+/* A `derived`, `sums` or `constraints` list. */
 struct declared_list {
     struct declared_text *entries;
     size_t count;
@@ -20,6 +20,9 @@ struct declared_list {
 struct declared_dim {
     struct dim dim;
     origin_t min_origin;
+    origin_t values_origin;
+    origin_t opt_origin;
+    bool has_values; /* tells an empty list from none */
     bool has_unreadable_range;
     bool has_bad_name;
     struct declared_list derived;
@@ -46,6 +49,7 @@ struct outline {
     struct declared_dim **dims;
     size_t dim_count;
     struct declared_list sums;
+    struct declared_list constraints;
     bool has_unreadable_dims;
     bool has_unreadable_tree;
 };

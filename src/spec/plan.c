@@ -39,7 +39,8 @@ static bool are_twins(const dynshape_node *a, const dynshape_node *b) {
     return true;
 }
 
-static void plan_axis(struct planner *planner, const dynshape_node *leaf, size_t index) {
+static void plan_axis(struct planner *planner, const dynshape_spec *spec, const dynshape_node *leaf,
+                      size_t index) {
     const dynshape_axis *axis = &leaf->axes[index];
     if (axis->kind == DYNSHAPE_AXIS_SIZE) {
         add_step(planner, STEP_CONSTANT, leaf, index, axis->form.constant);
@@ -49,6 +50,9 @@ static void plan_axis(struct planner *planner, const dynshape_node *leaf, size_t
         const size_t dim = axis->form.terms[0].dim;
         const enum step_kind later = affine_is_root(&axis->form) ? STEP_SAME : STEP_COMPUTED;
         add_step(planner, planner->is_bound[dim] ? later : STEP_BIND, leaf, index, (int64_t)dim);
+        if (!planner->is_bound[dim] && spec->dims[dim].value_count) {
+            add_step(planner, STEP_LISTED, leaf, index, (int64_t)dim);
+        }
         planner->is_bound[dim] = true;
     }
 }
@@ -69,7 +73,7 @@ static void plan_slots(struct planner *planner, const dynshape_spec *spec) {
             model = leaf;
             add_step(planner, STEP_RANK, leaf, 0, (int64_t)leaf->count);
             for (size_t i = 0; i < leaf->count; i++) {
-                plan_axis(planner, leaf, i);
+                plan_axis(planner, spec, leaf, i);
             }
         }
     }

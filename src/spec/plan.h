@@ -13,6 +13,7 @@ enum step_kind {
     STEP_COMPUTED, /* the axis equals its form, or lies within its hint's bounds */
     STEP_TWIN,     /* the slot has the same shape as the earlier slot `value` */
     STEP_OPTIONAL, /* the slot may be absent; if it is not, its rank and hints apply */
+    STEP_LISTED,   /* the root of index `value` is one of its values */
     STEP_KINDS
 };
 

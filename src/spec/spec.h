@@ -16,6 +16,11 @@ struct dim {
     origin_t max_origin;
     const char **derived; /* canonical, sorted, without repeats */
     size_t derived_count;
+    const int64_t
+        *values; /* if there are any, the only sizes: ascending, from the min to the max */
+    size_t value_count;
+    bool has_opt;
+    int64_t opt; /* a size that the root takes by itself; with others it may break a constraint */
 };
 
 struct dynshape_spec {
@@ -27,6 +32,8 @@ struct dynshape_spec {
     size_t dim_count;
     const char **sums; /* canonical, sorted, without repeats */
     size_t sum_count;
+    struct constraint *constraints; /* sorted by text, without repeats */
+    size_t constraint_count;
     dynshape_node *outputs;      /* or NULL; its axes are sizes, formulas and nulls */
     const dynshape_node **slots; /* the leaves in document order */
     size_t slot_count;

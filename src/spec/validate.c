@@ -65,9 +65,9 @@ static void finish_spec(struct validator *validator) {
 }
 
 void validate(dynshape_spec *spec, struct outline *outline, struct reporter *reporter) {
-    static void (*const steps[])(struct validator *) = {validate_dims,  validate_lists,
-                                                        validate_tree,  validate_outputs,
-                                                        validate_usage, finish_spec};
+    static void (*const steps[])(struct validator *) = {
+        validate_dims,    validate_lists, validate_tree, validate_constraints,
+        validate_outputs, validate_usage, finish_spec};
     struct validator validator = {.spec = spec, .outline = outline, .reporter = reporter};
     for (size_t i = 0; !ran_out_of_memory(&validator) && i < COUNT_OF(steps); i++) {
         steps[i](&validator);

@@ -86,8 +86,12 @@ void validate_dims(struct validator *validator) {
         struct declared_dim *declared = outline->dims[i];
         declared->dim.self = (dynshape_term){1, i};
         spec->dims[i] = declared->dim;
+        declared->has_unreadable_range |= !validate_value_order(validator->reporter, declared);
         if (!declared->has_unreadable_range) {
             declared->has_unreadable_range = !check_range(validator->reporter, declared);
+        }
+        if (!declared->has_unreadable_range) {
+            validate_values(validator->reporter, declared);
         }
         if (!check_name(validator, declared)) {
             declared->has_bad_name = true;

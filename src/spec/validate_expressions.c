@@ -135,7 +135,9 @@ void check_expression_spelling(struct validator *validator, const struct site *s
     if (!equals(text, canonical) && reporter_wants(reporter, RULE_NON_CANONICAL_EXPRESSION)) {
         report(reporter, RULE_NON_CANONICAL_EXPRESSION, at_site(reporter, site),
                "%s is another spelling of %s", quote(text).text, quote(canonical).text);
-        report_help(reporter, "write %s, since PyTorch matches expressions as text",
+        report_help(reporter,
+                    site->is_constraint ? "write %s"
+                                        : "write %s, since PyTorch matches expressions as text",
                     quote(canonical).text);
         /* A canonical spelling holds nothing that JSON must escape. */
         report_edit_with(reporter, EDIT_REPLACE, site->origin, "\"%s\"", canonical);

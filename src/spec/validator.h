@@ -4,10 +4,12 @@
 
 #include "spec/outline.h"
 
-/* Where an expression is written: on an axis of `node`, else under `owner`, else in "sums". */
+/* Where an expression is written: on an axis of `node`, else under `owner`, else in "sums" or
+ * "constraints". */
 struct site {
     const dynshape_node *node;
     struct declared_dim *owner;
+    bool is_constraint;
     size_t index;
     origin_t origin;
 };
@@ -27,6 +29,7 @@ struct validator {
     struct map dims;             /* name to declared_dim */
     struct map listings_by_text; /* canonical text to listing */
     struct map excused;          /* the text of a faulty entry to its site */
+    struct map constraints;      /* the canonical texts so far */
     struct listing **listings;
     size_t listing_count;
     size_t suggestion_work; /* candidates compared so far */
@@ -43,6 +46,10 @@ struct place at_site(struct reporter *reporter, const struct site *site);
 /* validate_dims.c: sorts and indexes the dims, and checks their names and ranges. */
 void validate_dims(struct validator *validator);
 
+/* validate_values.c: the second is for a dim that has passed the first, and has a sound range. */
+bool validate_value_order(struct reporter *reporter, const struct declared_dim *declared);
+void validate_values(struct reporter *reporter, const struct declared_dim *declared);
+
 /* validate_listings.c */
 void validate_lists(struct validator *validator);
 void settle_expression(struct validator *validator, const dynshape_node *node, size_t index);
@@ -56,6 +63,9 @@ void report_foreign_symbol(struct validator *validator, const struct site *site,
 
 /* validate_tree.c */
 void validate_tree(struct validator *validator);
+
+/* validate_constraints.c */
+void validate_constraints(struct validator *validator);
 
 /* validate_outputs.c */
 void validate_outputs(struct validator *validator);

@@ -1,6 +1,6 @@
 /* The verdict on shapes by slot, with no allocation. solve.c gives the same verdict with reasons.
  */
-#include "spec/spec.h"
+#include "spec/constraint.h"
 
 #include <dynshape/serving.h>
 
@@ -102,6 +102,15 @@ static bool check_optional_slots(const dynshape_spec *spec, const dynshape_shape
     return true;
 }
 
+static bool check_values(const dynshape_spec *spec, const int64_t *bindings) {
+    FOR_EACH_STEP (spec, STEP_LISTED) {
+        if (!dim_takes(&spec->dims[step->value], bindings[step->value])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool dynshape_fits(const dynshape_spec *spec, const dynshape_shape *shapes, int64_t *bindings) {
     FOR_EACH_STEP (spec, STEP_RANK) {
         if (shapes[step->slot].rank != (size_t)step->value) {
@@ -109,5 +118,7 @@ bool dynshape_fits(const dynshape_spec *spec, const dynshape_shape *shapes, int6
         }
     }
     return bind(spec, shapes, bindings) && compare_axes(spec, shapes, bindings) &&
-           compare_twins(spec, shapes) && check_optional_slots(spec, shapes);
+           compare_twins(spec, shapes) && check_optional_slots(spec, shapes) &&
+           check_values(spec, bindings) &&
+           (!spec->constraint_count || !broken_constraint(spec, bindings));
 }

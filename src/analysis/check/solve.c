@@ -1,5 +1,7 @@
 #include "analysis/check/solve.h"
 
+#include "spec/constraint.h"
+
 #include <inttypes.h>
 
 /* If that axis was at fault the root stays unbound, and axes that depend on it are not judged. */
@@ -112,6 +114,30 @@ static void report_between_sizes(struct solver *solver, const struct sized_axis 
     report_help(solver->reporter, "pad or crop the input");
 }
 
+/* Returns whether the size, which is within the axis's range, lies between two listed values. */
+static bool report_unlisted(struct solver *solver, const struct sized_axis *sized,
+                            struct affine_solution solution) {
+    const struct affine *form = &sized->axis->form;
+    const struct dim *dim = &solver->spec->dims[form->terms[0].dim];
+    if (!dim->value_count || (!solution.remainder && dim_takes(dim, solution.root))) {
+        return false;
+    }
+    const size_t next = values_below(dim, solution.root + 1);
+    int64_t nearest[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        struct affine_total total = {0};
+        affine_total_add(&total, form->terms[0].coefficient, dim->values[next - 1 + i]);
+        affine_total_finish(total, form->constant, &nearest[i]);
+    }
+    buffer_format(begin_message(solver, sized),
+                  ", but %s takes only its listed values: the nearest sizes that fit are %" PRId64
+                  " and %" PRId64,
+                  escaped(dim->name).text, nearest[0], nearest[1]);
+    send_message(solver, RULE_OUT_OF_RANGE, sized);
+    report_help(solver->reporter, "pad or crop the input");
+    return true;
+}
+
 #define SPECIALIZED_REASON "; PyTorch fixes a dynamic size that is 0 or 1 in the example"
 
 /* Once for a root, however many axes use it. `value` is that of the expression `name`. */
@@ -162,6 +188,8 @@ static void bind(struct solver *solver, const struct sized_axis *sized) {
         buffer_format(begin_message(solver, sized), ", which would put %s above 2^63-1",
                       escaped(root).text);
         send_message(solver, RULE_OUT_OF_RANGE, sized);
+    } else if (report_unlisted(solver, sized, solution)) {
+        return;
     } else if (solution.remainder) {
         report_between_sizes(solver, sized, solution.remainder);
     } else {
@@ -291,6 +319,44 @@ static void check_axes(struct solver *solver, bool sums) {
     }
 }
 
+/* A constraint over a root that has no value is not judged. The finding stands at the axis that
+ * gave the last of its roots a value. */
+static void check_constraint(struct solver *solver, const struct constraint *constraint) {
+    const struct binding *last = NULL;
+    for (size_t i = 0; i < constraint->count; i++) {
+        for (size_t j = 0; j < constraint->terms[i].degree; j++) {
+            const size_t dim = constraint->terms[i].dims[j];
+            const struct binding *binding = &solver->bindings[dim];
+            if (solver->values[dim] == DYNSHAPE_UNBOUND) {
+                return;
+            }
+            if (!last || binding->leaf->slot > last->leaf->slot ||
+                (binding->leaf == last->leaf && binding->axis > last->axis)) {
+                last = binding;
+            }
+        }
+    }
+    if (!last || constraint_holds(constraint, solver->values)) {
+        return;
+    }
+    const uint64_t total = constraint_total(constraint, solver->values);
+    buffer_truncate(&solver->text, 0);
+    buffer_format(&solver->text, "the spec needs %s, but that comes to %s%" PRIu64,
+                  escaped(constraint->text).text, total == UINT64_MAX ? "at least " : "", total);
+    const char *separator = ":";
+    for (size_t dim = next_constrained_dim(constraint, 0); dim != SIZE_MAX;
+         dim = next_constrained_dim(constraint, dim + 1)) {
+        const struct binding *binding = &solver->bindings[dim];
+        buffer_format(&solver->text, "%s %s = %" PRId64 " from %s", separator,
+                      escaped(solver->spec->dims[dim].name).text, solver->values[dim],
+                      axis_name(solver, binding->leaf, binding->axis).text);
+        separator = ",";
+    }
+    send_message(solver, RULE_CONSTRAINT_VIOLATED,
+                 &(struct sized_axis){.leaf = last->leaf, .index = last->axis});
+    report_help(solver->reporter, "split the request, or shorten an input");
+}
+
 void solve_arguments(const dynshape_spec *spec, const struct slot_argument *arguments,
                      unsigned flags, struct reporter *reporter, int64_t *bindings) {
     struct arena scratch = {0};
@@ -307,6 +373,9 @@ void solve_arguments(const dynshape_spec *spec, const struct slot_argument *argu
         }
         check_axes(&solver, false);
         check_axes(&solver, true);
+        for (size_t i = 0; i < spec->constraint_count; i++) {
+            check_constraint(&solver, &spec->constraints[i]);
+        }
         warn_of_small_hints(&solver);
     }
     reporter->out_of_memory |= scratch.failed || solver.text.failed;

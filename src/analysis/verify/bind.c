@@ -197,18 +197,10 @@ enum pairing_outcome bind_inputs(struct verification *verification) {
     struct run *run = &verification->run;
     struct given_inputs *given = &verification->given;
     const dynshape_spec *spec = verification->spec;
-    verification->dims = ARENA_ARRAY(&run->arena, const struct expr *, spec->dim_count);
+    bind_dims(verification);
     verification->slots = ARENA_ARRAY(&run->arena, const struct tensor *, spec->slot_count);
     given->by_slot = ARENA_ARRAY(&run->arena, struct given_shape, spec->slot_count);
     given->by_value = ARENA_ARRAY(&run->arena, struct given_shape, run->model->value_count);
-    for (size_t i = 0; verification->dims && i < spec->dim_count; i++) {
-        struct interval range = spec->dims[i].range;
-        if (!spec->dims[i].has_max) {
-            range.high =
-                interval_add(interval_point(range.low), interval_point(UNBOUNDED_REACH)).high;
-        }
-        verification->dims[i] = expr_symbol(&run->algebra, spec->dims[i].name, ROLE_DIM, range);
-    }
     const enum pairing_outcome outcome =
         pair_inputs(run->model, spec, verification->options, &verification->reporter, &run->arena,
                     &given->pairing);

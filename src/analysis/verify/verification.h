@@ -31,6 +31,9 @@ const dynshape_verify_options *read_verify_options(const dynshape_verify_options
 /* Follows bind_inputs. Returns false if the graph is damaged, or memory ran out. */
 bool run_and_judge(struct verification *verification);
 
+/* facts.c: fills in `dims`, and the facts of the run. A failure shows in its arena. */
+void bind_dims(struct verification *verification);
+
 /* bind.c: gives each input of the model its tensor. Unless they pair, the run cannot go on. */
 enum pairing_outcome bind_inputs(struct verification *verification);
 const struct expr *form_expr(struct verification *verification, const struct affine *form);

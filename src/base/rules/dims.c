@@ -14,15 +14,17 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
                 " \"dims\": {\"batch size\": {\"min\": 1, \"max\": 64, \"derived\": []}}}",
          .good = "{\"dynamic_shapes\": {\"x\": [\"batch_size\"]},\n"
                  " \"dims\": {\"batch_size\": {\"min\": 1, \"max\": 64, \"derived\": []}}}"},
-    [RULE_BAD_RANGE] = {.name = "bad-range",
-                        .severity = DYNSHAPE_ERROR,
-                        .summary = "The bounds of a dim leave it no room to vary.",
-                        .explanation = "A dim needs 0 <= min < max <= 2^63-1, or a null max. An "
-                                       "axis with one possible size is written as that size.",
-                        .command = "lint example",
-                        .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
-                               " \"dims\": {\"n\": {\"min\": 8, \"max\": 8, \"derived\": []}}}",
-                        .good = "{\"dynamic_shapes\": {\"x\": [8, 3]}, \"dims\": {}}"},
+    [RULE_BAD_RANGE] =
+        {.name = "bad-range",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "The bounds, values or opt of a dim are unsound.",
+         .explanation = "A dim needs 0 <= min < max <= 2^63-1, or a null max. An "
+                        "axis with one possible size is written as that size. Its \"values\" "
+                        "ascend from the min to the max, and its \"opt\" is a size that it takes.",
+         .command = "lint example",
+         .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
+                " \"dims\": {\"n\": {\"min\": 8, \"max\": 8, \"derived\": []}}}",
+         .good = "{\"dynamic_shapes\": {\"x\": [8, 3]}, \"dims\": {}}"},
     [RULE_EXPRESSION_SYNTAX] =
         {.name = "expression-syntax",
          .severity = DYNSHAPE_ERROR,
@@ -99,6 +101,16 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
                           " \"dims\": {\"p\": {\"min\": 1, \"max\": 64, \"derived\": []},\n"
                           "          \"s\": {\"min\": 1, \"max\": 64, \"derived\": []}},\n"
                           " \"sums\": [\"p + s\"]}"},
+    [RULE_BAD_CONSTRAINT] = {.name = "bad-constraint",
+                             .severity = DYNSHAPE_ERROR,
+                             .summary = "A constraint has another form, or no inputs can meet it.",
+                             .explanation =
+                                 "A constraint is a sum of products of dims with positive "
+                                 "coefficients, then <=, then an integer. Each of its dims must be "
+                                 "on an axis, and it must hold when all are at their min.",
+                             .command = "lint example",
+                             .bad = BUDGETED("n*s <= 8"),
+                             .good = BUDGETED("n*s <= 512")},
     [RULE_UNKNOWN_DIM] =
         {.name = "unknown-dim",
          .severity = DYNSHAPE_ERROR,

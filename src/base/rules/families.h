@@ -22,4 +22,10 @@ static const char checked_spec[] =
     "          \"n\": {\"min\": 1, \"max\": 64, \"derived\": []}}}";
 static const char fitting_inputs[] = "{\"x\": [4, 32], \"y\": [4]}";
 
+#define BUDGETED(constraint)                                                                       \
+    "{\"dynamic_shapes\": {\"x\": [\"n\", \"s\"]},\n"                                              \
+    " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": []},\n"                             \
+    "          \"s\": {\"min\": 16, \"max\": 512, \"derived\": []}},\n"                            \
+    " \"constraints\": [\"" constraint "\"]}"
+
 #endif

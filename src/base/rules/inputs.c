@@ -36,7 +36,8 @@ const dynshape_rule inputs_rules[RULE_COUNT] = {
                            .summary = "An axis is outside its range.",
                            .explanation =
                                "Bounds are exact and include both ends, although PyTorch does not "
-                               "enforce a minimum of 2 or less at run time.",
+                               "enforce a minimum of 2 or less at run time. A dim that lists "
+                               "\"values\" takes no size between them.",
                            .command = "check spec.json example",
                            .spec = checked_spec,
                            .bad = "{\"x\": [100, 32], \"y\": [100]}",
@@ -52,6 +53,17 @@ const dynshape_rule inputs_rules[RULE_COUNT] = {
                              .spec = checked_spec,
                              .bad = "{\"x\": [4, 50], \"y\": [4]}",
                              .good = fitting_inputs},
+    [RULE_CONSTRAINT_VIOLATED] =
+        {.name = "constraint-violated",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "The sizes fit one by one, but not together.",
+         .explanation =
+             "The spec's \"constraints\" bound several dims at once, such as the tokens in a "
+             "batch. The finding gives each dim's value, and the axis that it came from.",
+         .command = "check spec.json example",
+         .spec = BUDGETED("n*s <= 512"),
+         .bad = "{\"x\": [4, 256]}",
+         .good = "{\"x\": [2, 256]}"},
     [RULE_MATCHED_BY_POSITION] =
         {.name = "matched-by-position",
          .severity = DYNSHAPE_WARNING,

@@ -35,12 +35,11 @@ const dynshape_rule torch_rules[RULE_COUNT] = {
          .good = "{\"dynamic_shapes\": null, \"dims\": {}}"},
     [RULE_TORCH_EXTENSION] = {.name = "torch-extension",
                               .severity = DYNSHAPE_WARNING,
-                              .summary =
-                                  "PyTorch's loader refuses sums, outputs and bounded hints.",
-                              .explanation =
-                                  "All are extensions of the format. Keep them and ignore this "
-                                  "warning, unless PyTorch loads the file directly.",
-                              .fix = "removes an empty \"sums\" list",
+                              .summary = "PyTorch's loader refuses the extensions of the format.",
+                              .explanation = "These are sums, values, opt, constraints, outputs "
+                                             "and bounded hints. Keep them and ignore this "
+                                             "warning, unless PyTorch loads the file directly.",
+                              .fix = "removes an empty \"sums\" or \"constraints\" list",
                               .command = "lint example",
                               .bad = "{\"dynamic_shapes\": {\"x\": [\"_DimHint.DYNAMIC(min=1, "
                                      "max=64)\", 3]}, \"dims\": {}}",
