@@ -21,10 +21,12 @@
 #include <dynshape/import.h>
 #include <dynshape/infer.h>
 #include <dynshape/inputs.h>
+#include <dynshape/ranges.h>
 #include <dynshape/refine.h>
 #include <dynshape/sample.h>
 #include <dynshape/serving.h>
 #include <dynshape/spec.h>
+#include <dynshape/traffic.h>
 #include <dynshape/verify.h>
 
 #endif

@@ -163,10 +163,10 @@ static bool has_key(const dynshape_node *node, const char *key) {
 }
 
 /* A spec in the place of the inputs is one mistake, however many keys differ. */
-static bool report_spec_as_inputs(struct reporter *reporter, const dynshape_node *expected,
-                                  const dynshape_node *given) {
+bool report_spec_as_inputs(struct reporter *reporter, const dynshape_node *expected,
+                           const dynshape_node *given) {
     if (given->parent || !has_key(given, TREE_KEY) || !has_key(given, "dims") ||
-        has_key(expected, TREE_KEY)) {
+        (expected && has_key(expected, TREE_KEY))) {
         return false;
     }
     report(reporter, RULE_STRUCTURE_MISMATCH, at_node(reporter, given),

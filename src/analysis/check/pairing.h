@@ -18,4 +18,8 @@ const dynshape_node **pair_children(const struct pairing *pairing, const dynshap
 void report_wrong_kind(const struct pairing *pairing, const dynshape_node *expected,
                        const dynshape_node *given);
 
+/* Returns whether `given` is the top of a spec, having said so. `expected` may be NULL. */
+bool report_spec_as_inputs(struct reporter *reporter, const dynshape_node *expected,
+                           const dynshape_node *given);
+
 #endif

@@ -1,6 +1,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/dim_option.h"
 
 #include <dynshape/emit.h>
 
@@ -72,7 +73,8 @@ static enum exit_code run(struct job *job) {
     dynshape_spec *spec = job_load_spec(job, job->arguments.operands[0]);
     dynshape_inputs *example = NULL;
     char *text = NULL;
-    enum exit_code code = spec ? job_load_inputs(job, &example) : EXIT_TROUBLE;
+    enum exit_code code = spec ? apply_dim_option(job, &spec) : EXIT_TROUBLE;
+    code = code == EXIT_FINE ? job_load_inputs(job, &example) : code;
     if (code == EXIT_FINE) {
         options.example = example;
         code = job_report(
@@ -95,6 +97,6 @@ const struct command emit_command = {
     .summary = "Write a spec's shapes for PyTorch or a deployment tool.",
     .example = "emit examples/vision.json --to trtexec --opt batch=8",
     .options =
-        (const struct option *const[]){&to_option, &opt_option, &inputs_option, &names_option,
-                                       FINDINGS_OPTIONS, &output_option, NULL},
+        (const struct option *const[]){&to_option, &opt_option, &dim_option, &inputs_option,
+                                       &names_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};

@@ -1,6 +1,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/dim_option.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -60,6 +61,7 @@ static enum exit_code import(struct job *job, const char *path,
     }
     read_for_excerpts(job, path);
     enum exit_code code = job_report(job, status);
+    code = code == EXIT_FINE ? apply_dim_option(job, &spec) : code;
     if (code == EXIT_FINE) {
         code = job_deliver_spec(job, spec);
     }
@@ -90,6 +92,6 @@ const struct command import_command = {
     .most_operands = 1,
     .summary = "Make a spec from a .pt2, an .onnx, or an Olive or dynamic_axes config.",
     .example = "import examples/olive.json --rename sequence_length=seq",
-    .options = (const struct option *const[]){&rename_option, &inputs_option, FINDINGS_OPTIONS,
-                                              &output_option, NULL},
+    .options = (const struct option *const[]){&rename_option, &dim_option, &inputs_option,
+                                              FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};

@@ -1,5 +1,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/dim_option.h"
+#include "cli/commands/infer_log.h"
 
 #include <errno.h>
 
@@ -46,6 +48,7 @@ static enum exit_code infer_from_model(struct job *job, dynshape_model *model,
     } else {
         code = job_report(job, dynshape_model_spec(model, job->findings, &spec));
     }
+    code = code == EXIT_FINE ? apply_dim_option(job, &spec) : code;
     code = code == EXIT_FINE ? job_load_inputs(job, &example) : code;
     if (code == EXIT_FINE) {
         const dynshape_infer_options options = {sizeof options, &verify, example};
@@ -65,6 +68,17 @@ static enum exit_code run(struct job *job) {
     if (!*names && job_has(job, &names_option)) {
         return usage_error(&infer_command, NULL, "--names takes a name for each tensor, as in a,b");
     }
+    const bool needs_model =
+        job->arguments.operand_count > 1 || *names || job_has(job, &inputs_option);
+    if (is_log(path, !needs_model)) {
+        if (needs_model) {
+            return usage_error(&infer_command, NULL,
+                               "%s is not a model, and a log takes no SPEC, --inputs or --names; "
+                               "to hold a log against a spec, use check",
+                               document_name(path));
+        }
+        return infer_from_log(job, path);
+    }
     dynshape_model *model = NULL;
     const dynshape_status status = dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path,
                                                        document_name(path), job->findings, &model);
@@ -83,12 +97,12 @@ static enum exit_code run(struct job *job) {
 
 const struct command infer_command = {
     .name = "infer",
-    .operands = "MODEL [SPEC]",
+    .operands = "SOURCE [SPEC]",
     .least_operands = 1,
     .most_operands = 2,
-    .summary = "Narrow a spec to the shapes at which a model runs.",
+    .summary = "Write the spec at which a model runs, or that a log of requests follows.",
     .example = "infer examples/unet.onnx",
-    .options = (const struct option *const[]){&inputs_option, &names_option, FINDINGS_OPTIONS,
-                                              &output_option, NULL},
+    .options = (const struct option *const[]){&dim_option, &inputs_option, &names_option,
+                                              FINDINGS_OPTIONS, &output_option, NULL},
     .renews_second_operand = true,
     .run = run};

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/dim_option.h"
 #include "cli/reports/proof.h"
 
 #include <errno.h>
@@ -67,6 +68,12 @@ static dynshape_status prove(struct job *job, struct subject *subject) {
         status = dynshape_model_spec(subject->model, job->findings, &subject->spec);
     }
     if (subject->spec) {
+        status = set_given_ranges(job, &subject->spec);
+    }
+    if (status == DYNSHAPE_MISUSE) {
+        give_up(job, subject, "--dim is malformed");
+    }
+    if (subject->spec) {
         status = dynshape_verify(subject->model, subject->spec, &subject->options, job->findings,
                                  &subject->proof);
     }
@@ -119,6 +126,6 @@ const struct command verify_command = {
     .most_operands = 2,
     .summary = "Prove that a model runs at every shape of its spec.",
     .example = "verify examples/unet.onnx examples/unet.json",
-    .options = (const struct option *const[]){&format_option, &names_option, FINDINGS_OPTIONS,
-                                              &output_option, NULL},
+    .options = (const struct option *const[]){&format_option, &dim_option, &names_option,
+                                              FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
