@@ -26,7 +26,8 @@ struct dim {
 struct dynshape_spec {
     struct arena arena; /* holds all of the spec, this struct too */
     struct source source;
-    const char *schema; /* or NULL */
+    bool has_set_ranges; /* so it is no longer what its source says */
+    const char *schema;  /* or NULL */
     dynshape_node *tree;
     struct dim *dims; /* sorted by name */
     size_t dim_count;

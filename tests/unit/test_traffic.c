@@ -223,6 +223,49 @@ static void add_size(dynshape_traffic *traffic, int size) {
     add(traffic, line);
 }
 
+static void the_commonest_size_is_found_among_many(void **state) {
+    (void)state;
+    dynshape_traffic *traffic = new_traffic();
+    for (int size = 0; size < 20000; size++) {
+        add_size(traffic, size > 10000 && size % 100 == 0 ? 77777 : size);
+    }
+    dynshape_spec *spec = finish(traffic);
+    int64_t opt = 0;
+    assert_true(dynshape_dim_opt(spec, 0, &opt));
+    assert_int_equal(opt, 77777);
+    dynshape_spec_free(spec);
+}
+
+static void counts_follow_an_axis_that_parts_from_another(void **state) {
+    (void)state;
+    ASSERT_LOG_GIVES(SPEC("{'x': ['batch', 'x_dim1']}",
+                          "'batch': {'min': 1, 'max': 3, 'derived': [], 'opt': 2}, "
+                          "'x_dim1': {'min': 5, 'max': 9, 'derived': [], 'opt': 8}"),
+                     "{'x': [1, 5]}", "{'x': [2, 8]}", "{'x': [2, 8]}", "{'x': [3, 9]}");
+}
+
+/* A prompt, then a token at a time, up to a limit on the two together. */
+static void a_decoders_limit_becomes_a_constraint(void **state) {
+    (void)state;
+    dynshape_traffic *traffic = new_traffic();
+    for (int prompt = 3; prompt <= 60; prompt++) {
+        for (int past = 0, seq = prompt; past + seq <= 64; past += seq, seq = 1) {
+            char line[LINE_BYTES];
+            (void)snprintf(line, sizeof line, "{'mask': [1, %d], 'ids': [1, %d], 'kv': [%d, 8]}",
+                           past + seq, seq, past);
+            add(traffic, line);
+        }
+    }
+    dynshape_spec *spec = finish(traffic);
+    assert_spec_is(spec, "{'dynamic_shapes': {'mask': [1, 'ids_dim1 + kv_dim0'], "
+                         "'ids': [1, 'ids_dim1'], 'kv': ['kv_dim0', 8]}, 'dims': {"
+                         "'ids_dim1': {'min': 1, 'max': 60, 'derived': [], 'opt': 1}, "
+                         "'kv_dim0': {'min': 0, 'max': 63, 'derived': [], 'opt': 0}}, "
+                         "'sums': ['ids_dim1 + kv_dim0'], "
+                         "'constraints': ['ids_dim1 + kv_dim0 <= 64']}");
+    dynshape_spec_free(spec);
+}
+
 static void a_long_log_takes_no_more_memory(void **state) {
     (void)state;
     size_t attempts[2] = {0};
@@ -293,6 +336,9 @@ int main(void) {
         cmocka_unit_test(realistic_specs_come_back_from_their_samples),
         cmocka_unit_test(samples_of_any_spec_are_accepted),
         cmocka_unit_test(any_log_is_accepted),
+        cmocka_unit_test(the_commonest_size_is_found_among_many),
+        cmocka_unit_test(counts_follow_an_axis_that_parts_from_another),
+        cmocka_unit_test(a_decoders_limit_becomes_a_constraint),
         cmocka_unit_test(a_long_log_takes_no_more_memory),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(no_request_is_misuse)};

@@ -1,10 +1,9 @@
 /* Builds a spec again over new ranges, with pinned dims replaced by their sizes. */
+#include "analysis/ranges/constraints.h"
 #include "analysis/ranges/settings.h"
 #include "spec/builder.h"
 #include "spec/formula.h"
 #include "json/source.h"
-
-#include <inttypes.h>
 
 struct rewriter {
     const dynshape_spec *spec;
@@ -71,9 +70,10 @@ static void describe(struct rewriter *rewriter, dynshape_builder *builder) {
     for (size_t i = 0; i < spec->dim_count; i++) {
         const struct dim *dim = &rewriter->dims[i];
         if (!dim_is_pinned(dim)) {
-            dynshape_add_dim(builder, dim->name, dim->range.low, dim_range(dim).max);
+            builder_copy_dim(builder, dim);
         }
     }
+    rewrite_constraints(builder, spec, rewriter->dims, rewriter->reporter);
     builder_copy_tree(builder, spec->tree, rewrite_axis, rewriter);
     builder_copy_outputs(builder, spec, rewrite_output_axis, rewriter);
 }
@@ -136,6 +136,7 @@ static bool place_in_source(dynshape_spec *copy, const dynshape_spec *spec) {
             copy->dims[at].max_origin = spec->dims[i].max_origin;
         }
     }
+    place_constraints(copy, spec);
     return copy->source.text != NULL;
 }
 
@@ -167,6 +168,9 @@ dynshape_status dynshape_spec_with_ranges(const dynshape_spec *spec,
     const dynshape_status status =
         rewriter.dims && !reporter.errors ? rebuild(&rewriter, &copy) : DYNSHAPE_OK;
     reporter.out_of_memory |= scratch.failed || (copy && !place_in_source(copy, spec));
+    if (copy) {
+        copy->has_set_ranges = spec->has_set_ranges || count;
+    }
     buffer_free(&rewriter.text);
     arena_free(&scratch);
     return spec_hand_over(copy, worse_status(status, source_finish(&reporter)), result);

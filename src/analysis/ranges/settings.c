@@ -1,6 +1,7 @@
 #include "analysis/ranges/settings.h"
 
 #include "base/suggest.h"
+#include "spec/constraint.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -32,6 +33,24 @@ static void report_unknown(const dynshape_spec *spec, const char *name, struct r
     buffer_free(&names);
 }
 
+static void warn_of_losses(const struct dim *dim, const struct dim *set, dynshape_range range,
+                           struct reporter *reporter) {
+    if (dim->value_count) {
+        const size_t kept =
+            values_below(dim, set->range.high) - values_below(dim, set->range.low) + 1;
+        report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
+               "%s takes only its listed values: %s keeps %zu of the %zu, and adds none",
+               quote(dim->name).text, range_text(range).text, kept, dim->value_count);
+        report_help(reporter, "for other sizes, change the \"values\" in the spec");
+    }
+    if (dim->has_opt && !interval_holds(set->range, dim->opt)) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
+               "the opt of %s, %" PRId64 ", is outside %s, and is dropped", quote(dim->name).text,
+               dim->opt, range_text(range).text);
+        report_help(reporter, "emit takes another size to tune for from --opt");
+    }
+}
+
 static void set_range(struct dim *dim, dynshape_range range, struct reporter *reporter) {
     if (range.min < 0 || (range.max != DYNSHAPE_UNBOUNDED && range.max < range.min)) {
         report(reporter, RULE_BAD_OPTION, at_origin(0), "%s is no range of sizes for %s",
@@ -39,8 +58,18 @@ static void set_range(struct dim *dim, dynshape_range range, struct reporter *re
         report_help(reporter, "sizes start at 0, and the least comes first");
         return;
     }
-    dim->range = interval_of_range(range);
-    dim->has_max = range.max != DYNSHAPE_UNBOUNDED;
+    struct dim widest = *dim;
+    widest.range = dim->value_count ? dim->range : EVERY_SIZE;
+    struct dim set = dim_within(&widest, interval_of_range(range));
+    set.has_max = dim->value_count || range.max != DYNSHAPE_UNBOUNDED;
+    if (interval_is_empty(set.range)) {
+        report(reporter, RULE_BAD_OPTION, at_dim(reporter, dim),
+               "none of the values of %s is in %s", quote(dim->name).text, range_text(range).text);
+        report_help(reporter, "take in one of them, or change the \"values\" in the spec");
+        return;
+    }
+    warn_of_losses(dim, &set, range, reporter);
+    *dim = set;
 }
 
 struct dim *apply_settings(const dynshape_spec *spec, const dynshape_range_setting *settings,

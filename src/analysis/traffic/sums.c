@@ -5,6 +5,9 @@
 /* Any rank + 1 different requests lie in a hull of that rank; these must do so too. */
 enum { SPARE_REQUESTS = 3 };
 
+/* So that a sum fits in an expression, whatever its names and coefficients. */
+enum { MOST_TERMS = 12 };
+
 struct sum {
     dynshape_term terms[MOST_HULL_COLUMNS];
     struct affine form;
@@ -50,7 +53,8 @@ static bool as_sum(const struct explanation *explanation, const struct hull *hul
             sum->terms[sum->form.count++] = (dynshape_term){(int64_t)coefficient, part.dim};
         }
     }
-    return sum->form.count > 1 && complete(explanation, column, &sum->form);
+    return sum->form.count > 1 && sum->form.count <= MOST_TERMS &&
+           complete(explanation, column, &sum->form);
 }
 
 static bool is_sum(const struct explanation *explanation, const struct hull *hull, size_t group) {

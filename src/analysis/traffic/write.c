@@ -4,7 +4,7 @@
 #include "base/identifier.h"
 #include "spec/builder.h"
 
-enum { LONGEST_STEM = 24 }; /* bytes; a sum of every root still fits in an expression */
+enum { LONGEST_STEM = 24 }; /* bytes */
 
 struct writer {
     struct explanation explanation;
@@ -33,7 +33,7 @@ static void write_stem(struct buffer *out, const dynshape_node *node) {
     }
 }
 
-/* The root of the first axis of every tensor, or SIZE_MAX; `*root` starts as that. */
+/* Whether one root leads every tensor of rank 2 or more. `*root` is SIZE_MAX until one is met. */
 static bool find_leading_root(const struct writer *writer, const dynshape_node *node,
                               size_t *root) {
     for (size_t i = 0; i < dynshape_node_child_count(node); i++) {
@@ -124,6 +124,39 @@ static void write_dims(struct writer *writer) {
         if (writer->names[i]) {
             dynshape_add_dim(writer->builder, writer->names[i], root->range.low, root->range.high);
         }
+        if (writer->names[i] && root->has_opt) {
+            dynshape_set_dim_opt(writer->builder, writer->names[i], root->opt);
+        }
+    }
+}
+
+/* Whether a sum stayed short of what its roots allow by half of its narrowest term, or more. */
+static bool is_capped(const struct explanation *explanation, const struct affine *sum,
+                      int64_t greatest_seen) {
+    int64_t greatest = sum->constant;
+    int64_t narrowest = INT64_MAX;
+    for (size_t i = 0; i < sum->count; i++) {
+        const struct interval range = explanation->roots[sum->terms[i].dim].range;
+        const int64_t width = sum->terms[i].coefficient * (range.high - range.low);
+        greatest += sum->terms[i].coefficient * range.high; /* find_sums has shown that it fits */
+        narrowest = width < narrowest ? width : narrowest;
+    }
+    return greatest - greatest_seen > narrowest / 2;
+}
+
+static void write_caps(struct writer *writer) {
+    const struct explanation *explanation = &writer->explanation;
+    for (size_t i = 0; i < explanation->columns->group_count; i++) {
+        const size_t leader = explanation->columns->groups[i].leader;
+        const struct affine *form = &explanation->forms[leader];
+        const int64_t greatest = explanation->columns->items[leader].sizes.high;
+        if (form->count > 1 && is_capped(explanation, form, greatest)) {
+            write_terms(writer, form);
+            buffer_string(&writer->text, " <= ");
+            buffer_integer(&writer->text, greatest - form->constant);
+            dynshape_add_constraint(writer->builder, buffer_text(&writer->text));
+            buffer_truncate(&writer->text, 0);
+        }
     }
 }
 
@@ -148,8 +181,9 @@ static bool write_spec(struct writer *writer, const dynshape_node *layout) {
         return false;
     }
     write_dims(writer);
+    write_caps(writer);
     write_node(writer, layout);
-    return true;
+    return !writer->text.failed;
 }
 
 static dynshape_status warn_of_limit(const dynshape_traffic *traffic, dynshape_findings *findings) {

@@ -52,9 +52,13 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
         is_refused |=
             fault->kind == FAULT_FAILS && fault->requirement->rule != RULE_OUTPUT_MISMATCH;
     }
-    const char *shapes = verification->is_declared ? "that it declares" : "of the spec";
+    const bool has_set_ranges = verification->spec->has_set_ranges;
+    const char *shapes = has_set_ranges              ? "in the given ranges"
+                         : verification->is_declared ? "that it declares"
+                                                     : "of the spec";
     if (verdict == DYNSHAPE_PROOF_FAILS) {
         buffer_string(out, !is_refused ? "The model returns a shape that the spec does not allow."
+                           : has_set_ranges ? "The model refuses inputs in the given ranges."
                            : verification->is_declared
                                ? "The model refuses inputs that it declares."
                                : "The spec allows inputs that the model refuses.");
