@@ -21,10 +21,15 @@ static struct quoted name_of(const struct differ *differ, const struct shared_ax
 }
 
 struct description {
-    char text[2 * QUOTE_BYTES + 4];
+    char text[2 * QUOTE_BYTES + 40];
 };
 
-/* "3", "16*h (32..512)" or a hint. */
+/* How many sizes `values` leave to the axis; 0 if it has no such root to itself. */
+static size_t listed_size_count(const dynshape_spec *spec, const dynshape_axis *axis) {
+    return axis->form.count == 1 ? spec->dims[axis->form.terms[0].dim].value_count : 0;
+}
+
+/* "3", "16*h (32..512)", "side (3 sizes in 224..512)" or a hint. */
 static struct description describe(const struct differ *differ, const struct shared_axis *shared,
                                    enum side side) {
     const dynshape_axis *axis = axis_on(shared, side);
@@ -32,7 +37,12 @@ static struct description describe(const struct differ *differ, const struct sha
     if (axis->kind == DYNSHAPE_AXIS_SIZE) {
         (void)snprintf(result.text, sizeof result.text, "%" PRId64, axis->form.constant);
     } else if (axis->kind == DYNSHAPE_AXIS_EXPRESSION) {
-        (void)snprintf(result.text, sizeof result.text, "%s (%s)", escaped(axis->text).text,
+        const size_t count = listed_size_count(differ->specs[side], axis);
+        char listed[sizeof "18446744073709551615 sizes in "] = "";
+        if (count) {
+            (void)snprintf(listed, sizeof listed, "%zu sizes in ", count);
+        }
+        (void)snprintf(result.text, sizeof result.text, "%s (%s%s)", escaped(axis->text).text, listed,
                        range_text(dynshape_axis_range(differ->specs[side], axis)).text);
     } else {
         (void)snprintf(result.text, sizeof result.text, "%s", axis->text);
@@ -66,15 +76,42 @@ static struct description consequence_of(const struct differ *differ, const stru
     return result;
 }
 
+static void add_unsettled(struct differ *differ, const struct escape *escape) {
+    if (escape->constraint) {
+        add_change(differ, DYNSHAPE_UNDECIDED, leaf_of(differ, escape->axis),
+                   "the constraint %s may refuse inputs that the old spec accepted: the search "
+                   "found none, but reached its limit",
+                   escaped(escape->constraint->text).text);
+    } else {
+        add_axis_change(differ, DYNSHAPE_UNDECIDED, escape->axis,
+                        "the search for a size that it no longer takes reached its limit");
+    }
+}
+
 static void add_loss(void *context, const struct escape *escape) {
     struct differ *differ = context;
-    add_axis_change(differ, witness_break(differ), escape->axis,
-                    consequence_of(differ, escape, SIDE_OLD).text);
+    if (escape->is_unsettled) {
+        add_unsettled(differ, escape);
+    } else if (escape->constraint) {
+        add_change(differ, witness_break(differ), leaf_of(differ, escape->axis),
+                   "the constraint %s refuses inputs that the old spec accepted",
+                   escaped(escape->constraint->text).text);
+    } else {
+        add_axis_change(differ, witness_break(differ), escape->axis,
+                        consequence_of(differ, escape, SIDE_OLD).text);
+    }
 }
 
 static void add_gain(void *context, const struct escape *escape) {
     struct differ *differ = context;
-    if (!escape->axis->is_described) {
+    if (escape->is_unsettled) {
+        return; /* a gain has no part in the verdict */
+    }
+    if (escape->constraint) {
+        add_change(differ, DYNSHAPE_COMPATIBLE, leaf_of(differ, escape->axis),
+                   "inputs may now go past the old constraint %s",
+                   escaped(escape->constraint->text).text);
+    } else if (!escape->axis->is_described) {
         add_axis_change(differ, DYNSHAPE_COMPATIBLE, escape->axis,
                         consequence_of(differ, escape, SIDE_NEW).text);
     }
@@ -110,6 +147,10 @@ static void compare(struct differ *differ) {
     struct region new_region;
     if (!region_of(&differ->old_region, old, true, scratch) ||
         !region_of(&new_region, new, false, scratch)) {
+        return;
+    }
+    if ((spec_restricts_roots(old) || spec_restricts_roots(new)) &&
+        (!region_restrict(&differ->old_region, scratch) || !region_restrict(&new_region, scratch))) {
         return;
     }
     compare_structure(differ, old->tree, new->tree);

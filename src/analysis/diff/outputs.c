@@ -1,5 +1,6 @@
 #include "analysis/diff/outputs.h"
 
+#include "analysis/diff/conditions.h"
 #include "analysis/outputs/formula_value.h"
 #include "base/text.h"
 #include "spec/formula.h"
@@ -35,6 +36,19 @@ static void tie_dim(struct comparer *comparer, const struct shared_axis *shared)
     comparer->tied = expr_and(comparer->tied, expr_is(expr_modulo(size, root.coefficient), 0));
 }
 
+/* Outputs need agree only where the old spec accepts inputs. What cannot be said is left out. */
+static void assume_restrictions(struct comparer *comparer) {
+    const struct region *region = &comparer->differ->old_region;
+    const struct expr *const *dims = comparer->dims[SIDE_OLD];
+    for (size_t i = 0; i < region->spec->dim_count; i++) {
+        comparer->tied = and_if_built(comparer->tied, values_condition(&region->spec->dims[i], dims[i]));
+    }
+    for (size_t i = 0; i < region->spec->constraint_count; i++) {
+        comparer->tied = and_if_built(
+            comparer->tied, constraint_condition(&comparer->algebra, &region->spec->constraints[i], dims));
+    }
+}
+
 static bool tie_dims(struct comparer *comparer) {
     struct differ *differ = comparer->differ;
     for (size_t side = SIDE_OLD; side <= SIDE_NEW; side++) {
@@ -52,6 +66,9 @@ static bool tie_dims(struct comparer *comparer) {
     comparer->tied = expr_integer(&comparer->algebra, 1);
     for (size_t i = 0; i < differ->axis_count; i++) {
         tie_dim(comparer, &differ->axes[i]);
+    }
+    if (differ->old_region.is_searched) {
+        assume_restrictions(comparer);
     }
     return true;
 }

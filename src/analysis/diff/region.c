@@ -39,9 +39,9 @@ bool region_of(struct region *region, const dynshape_spec *spec, bool counts_dyn
     const size_t hint_count = counts_dynamic ? count_dynamic_axes(spec) : 0;
     const size_t total = spec->dim_count + hint_count;
     struct hint_variable *hint = ARENA_ARRAY(arena, struct hint_variable, hint_count);
-    *region = (struct region){spec, ARENA_ARRAY(arena, struct interval, total),
-                              ARENA_ARRAY(arena, int64_t, total),
-                              ARENA_ARRAY(arena, const struct affine **, spec->slot_count)};
+    *region = (struct region){.spec = spec, .ranges = ARENA_ARRAY(arena, struct interval, total),
+ .point = ARENA_ARRAY(arena, int64_t, total),
+ .forms = ARENA_ARRAY(arena, const struct affine **, spec->slot_count), .variable_count = total};
     if (!hint || !region->ranges || !region->point || !region->forms) {
         return false;
     }
@@ -69,6 +69,22 @@ bool region_of(struct region *region, const dynshape_spec *spec, bool counts_dyn
         }
     }
     return true;
+}
+
+bool region_restrict(struct region *region, struct arena *arena) {
+    region->is_searched = domain_of(&region->domain, region->spec, arena) &&
+                          domain_search_start(&region->search, &region->domain, region->ranges,
+                                              region->point, region->variable_count, arena);
+    for (size_t i = 0; region->is_searched && i < region->spec->dim_count; i++) {
+        region->ranges[i].high =
+            domain_largest(&region->domain, region->point, i, region->ranges[i].high);
+    }
+    return region->is_searched;
+}
+
+int64_t region_next(const struct region *region, size_t variable) {
+    const int64_t value = region->point[variable];
+    return region->is_searched ? domain_next(&region->domain, variable, value) : value + 1;
 }
 
 /* Every coefficient is positive, so the variables can be raised one after another. */

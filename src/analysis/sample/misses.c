@@ -1,5 +1,10 @@
 #include "analysis/sample/misses.h"
 
+#include "analysis/domain/search.h"
+
+/* For the search past one constraint, and past all of them. */
+enum { SEARCH_STEPS = 1 << 20, ALL_SEARCH_STEPS = 1 << 26 };
+
 struct lister {
     const dynshape_spec *spec;
     struct arena scratch;
@@ -32,28 +37,28 @@ static void list_for_axis(struct lister *lister, const dynshape_node *leaf, size
     const bool is_hint = !axis_has_form(axis);
     if (!is_hint && axis->form.count != 1) {
         add(lister,
-            (struct miss){axis->form.count ? MISS_BROKEN_SUM : MISS_WRONG_SIZE, leaf, index});
+            (struct miss){.kind = axis->form.count ? MISS_BROKEN_SUM : MISS_WRONG_SIZE, .node = leaf, .axis = index});
         return;
     }
     /* A size lies in 0..INT64_MAX, so an end there cannot be stepped over. */
     const struct interval range = axis_sizes(lister->spec, axis);
     if (range.low > 0 && (is_hint || is_first_for_root(lister, axis, MISS_BELOW_MIN))) {
-        add(lister, (struct miss){MISS_BELOW_MIN, leaf, index});
+        add(lister, (struct miss){.kind = MISS_BELOW_MIN, .node = leaf, .axis = index});
     }
     if (range.high != NO_UPPER_BOUND &&
         (is_hint || is_first_for_root(lister, axis, MISS_ABOVE_MAX))) {
-        add(lister, (struct miss){MISS_ABOVE_MAX, leaf, index});
+        add(lister, (struct miss){.kind = MISS_ABOVE_MAX, .node = leaf, .axis = index});
     }
     if (is_hint) {
         return;
     }
     if (axis->form.terms[0].coefficient > 1 &&
         is_first_for_root(lister, axis, MISS_BETWEEN_MULTIPLES)) {
-        add(lister, (struct miss){MISS_BETWEEN_MULTIPLES, leaf, index});
+        add(lister, (struct miss){.kind = MISS_BETWEEN_MULTIPLES, .node = leaf, .axis = index});
     }
     /* The first axis binds the root, and each later one can disagree with it. */
     if (!is_first_for_root(lister, axis, MISS_BROKEN_EQUALITY)) {
-        add(lister, (struct miss){MISS_BROKEN_EQUALITY, leaf, index});
+        add(lister, (struct miss){.kind = MISS_BROKEN_EQUALITY, .node = leaf, .axis = index});
     }
 }
 
@@ -62,9 +67,9 @@ static void list_for_leaf(struct lister *lister, const dynshape_node *leaf) {
         list_for_axis(lister, leaf, i);
     }
     if (leaf->kind == DYNSHAPE_NODE_TENSOR) {
-        add(lister, (struct miss){MISS_EXTRA_AXIS, leaf, 0});
+        add(lister, (struct miss){.kind = MISS_EXTRA_AXIS, .node = leaf, .axis = 0});
         if (leaf->count) {
-            add(lister, (struct miss){MISS_MISSING_AXIS, leaf, 0});
+            add(lister, (struct miss){.kind = MISS_MISSING_AXIS, .node = leaf, .axis = 0});
         }
     }
 }
@@ -77,18 +82,90 @@ static void list_for_tree(struct lister *lister, const struct sample_space *spac
         }
     }
     for (size_t i = 0; i < top->count; i++) {
-        add(lister, (struct miss){MISS_MISSING_ARGUMENT, top->children[i], 0});
+        add(lister, (struct miss){.kind = MISS_MISSING_ARGUMENT, .node = top->children[i], .axis = 0});
     }
     if (top->count == 0) {
-        add(lister, (struct miss){MISS_EXTRA_ARGUMENT, top, 0});
+        add(lister, (struct miss){.kind = MISS_EXTRA_ARGUMENT, .node = top, .axis = 0});
     }
 }
 
-struct miss *list_misses(const struct sample_space *space, struct arena *arena, size_t *count) {
+static void add_at_point(struct lister *lister, enum miss_kind kind, struct variables roots,
+                         const int64_t *point, struct arena *arena) {
+    int64_t *sizes = ARENA_ARRAY(arena, int64_t, roots.count);
+    for (size_t i = 0; sizes && i < roots.count; i++) {
+        sizes[i] = point[roots.items[i]];
+    }
+    add(lister, (struct miss){.kind = kind, .roots = roots, .sizes = sizes});
+}
+
+/* The first gap is the one that constraints are most likely to allow. */
+static void list_between_values(struct lister *lister, struct domain_search *search, size_t root,
+                                struct arena *arena) {
+    const struct dim *dim = &lister->spec->dims[root];
+    size_t next = 1;
+    while (next < dim->value_count && dim->values[next] == dim->values[next - 1] + 1) {
+        next++;
+    }
+    if (next >= dim->value_count || !lister->kinds_of_root[root]) {
+        return;
+    }
+    search->point[root] = dim->values[next - 1] + 1;
+    if (domain_allows(search->domain, search->point, root)) {
+        struct variables roots = {0};
+        variables_add(&roots, root, arena);
+        add_at_point(lister, MISS_BETWEEN_VALUES, roots, search->point, arena);
+    }
+    search->point[root] = dim->range.low;
+}
+
+static bool may_break(const void *constraint, const int64_t *low, const int64_t *high) {
+    (void)low;
+    return !constraint_holds(constraint, high);
+}
+
+/* A constraint that the rest of the spec implies cannot be broken alone, and has no miss. */
+static void list_past_constraint(struct lister *lister, struct domain_search *search,
+                                 const struct constraint *constraint, struct arena *arena) {
+    const struct goal goal = {roots_of_constraint(constraint, arena), may_break, constraint};
+    const uint64_t steps = search->domain->steps < ALL_SEARCH_STEPS ? SEARCH_STEPS : 0;
+    search->domain->waived = constraint;
+    if (domain_search_find(search, &goal, steps) == ANSWER_SOMETIMES) {
+        add_at_point(lister, MISS_PAST_CONSTRAINT, goal.variables, search->point, arena);
+    }
+    search->domain->waived = NULL;
+    domain_search_reset(search, &goal);
+}
+
+static void list_for_restrictions(struct lister *lister, struct domain *domain, struct arena *arena) {
+    const dynshape_spec *spec = lister->spec;
+    struct interval *ranges = ARENA_ARRAY(&lister->scratch, struct interval, spec->dim_count);
+    int64_t *point = ARENA_ARRAY(&lister->scratch, int64_t, spec->dim_count);
+    struct domain_search search;
+    if (!ranges || !point) {
+        return;
+    }
+    for (size_t i = 0; i < spec->dim_count; i++) {
+        ranges[i] = spec->dims[i].range;
+    }
+    if (!domain_search_start(&search, domain, ranges, point, spec->dim_count, &lister->scratch)) {
+        return;
+    }
+    for (size_t i = 0; i < spec->dim_count; i++) {
+        list_between_values(lister, &search, i, arena);
+    }
+    for (size_t i = 0; i < spec->constraint_count; i++) {
+        list_past_constraint(lister, &search, &spec->constraints[i], arena);
+    }
+}
+
+struct miss *list_misses(struct sample_space *space, struct arena *arena, size_t *count) {
     struct lister lister = {.spec = space->spec};
     lister.kinds_of_root = ARENA_ARRAY(&lister.scratch, unsigned, space->spec->dim_count);
     if (lister.kinds_of_root && !space->text) {
         list_for_tree(&lister, space);
+        if (space->is_restricted) {
+            list_for_restrictions(&lister, &space->domain, arena);
+        }
     }
     struct miss *misses = ARENA_ARRAY(arena, struct miss, lister.total);
     *count = 0;
@@ -109,6 +186,13 @@ static bool is_past_an_end(const struct miss *miss) {
 }
 
 void miss_prepare(const struct miss *miss, const struct sample_space *space, int64_t *values) {
+    /* Its sizes keep to the other limits only where the rest of their roots are lowest. */
+    for (size_t i = 0; miss->roots.count && i < space->spec->dim_count; i++) {
+        values[i] = domain_limit_count(&space->domain, i) ? space->ranges[i].low : values[i];
+    }
+    for (size_t i = 0; i < miss->roots.count; i++) {
+        values[miss->roots.items[i]] = miss->sizes[i];
+    }
     if (is_past_an_end(miss) && axis_has_form(&miss->node->axes[miss->axis])) {
         const size_t root = miss->node->axes[miss->axis].form.terms[0].dim;
         const struct dim *dim = &space->spec->dims[root];
@@ -166,7 +250,7 @@ int64_t miss_size(const struct miss *miss, const dynshape_spec *spec, const dyns
     if (is_past_an_end(miss)) {
         return past_the_end(miss, axis, size);
     }
-    if (miss->kind >= MISS_EXTRA_AXIS) {
+    if (miss->kind >= MISS_BETWEEN_VALUES) {
         return size;
     }
     const dynshape_axis *target = &miss->node->axes[miss->axis];

@@ -12,7 +12,9 @@ enum miss_kind {
     MISS_BROKEN_EQUALITY,
     MISS_BROKEN_SUM,
     MISS_WRONG_SIZE,
-    MISS_EXTRA_AXIS, /* from here on, no size changes */
+    MISS_BETWEEN_VALUES, /* from here on, each size follows from the roots */
+    MISS_PAST_CONSTRAINT,
+    MISS_EXTRA_AXIS,
     MISS_MISSING_AXIS,
     MISS_MISSING_ARGUMENT,
     MISS_EXTRA_ARGUMENT, /* only for a spec with no arguments, which has no other miss */
@@ -23,12 +25,14 @@ struct miss {
     enum miss_kind kind;
     const dynshape_node *node; /* a leaf, or the argument that is left out */
     size_t axis;
+    struct variables roots; /* those that a miss of `values` or a constraint sets */
+    const int64_t *sizes; /* one for each of them */
 };
 
 /* The kinds take turns, so that a short run is varied. A failure shows in `arena`. */
-struct miss *list_misses(const struct sample_space *space, struct arena *arena, size_t *count);
+struct miss *list_misses(struct sample_space *space, struct arena *arena, size_t *count);
 
-/* If the miss steps over an end of a root, puts the root at that end. */
+/* If the miss steps over an end of a root, puts the root at that end. Sets its `roots`. */
 void miss_prepare(const struct miss *miss, const struct sample_space *space, int64_t *values);
 
 /* What the miss makes of an axis whose size would be `size`, after miss_prepare. */

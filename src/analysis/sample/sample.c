@@ -1,5 +1,7 @@
 /* Chooses the values of each sample, and writes it. */
 #include "analysis/check/check.h"
+#include "analysis/sample/boundaries.h"
+#include "analysis/sample/draw.h"
 #include "analysis/sample/misses.h"
 #include "base/options.h"
 #include "serde/write_inputs.h"
@@ -12,50 +14,24 @@ struct dynshape_sampler {
     struct arena arena;
     struct sample_space space;
     int64_t *values; /* one a variable */
+    struct boundary *boundaries;
+    size_t boundary_count;
     struct miss *misses;
     size_t miss_count;         /* 0 if the samples are to fit */
     const struct miss *miss;   /* of the document being written, or NULL */
     dynshape_node **arguments; /* room for the top level with an argument left out */
     uint64_t position;
-    uint64_t random_state;
+    struct drawer drawer;
     struct buffer text;
 };
 
-/* SplitMix64, which takes any seed and is the same on every machine. */
-static uint64_t next_random(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31);
-}
-
-/* All at min and all at max; then each variable alone at its max, and alone at its min. With fewer
- * than three variables, the later of these would repeat the earlier. */
-static size_t corner_count(size_t varying) {
-    return varying < 3 ? (size_t)1 << varying : 2 + 2 * varying;
-}
-
-static bool is_at_max(uint64_t corner, size_t variable) {
-    const bool are_others_at_max = corner % 2 == 1;
-    const bool is_singled_out = corner / 2 == (uint64_t)variable + 1;
-    return are_others_at_max != is_singled_out;
-}
-
 static void choose_values(dynshape_sampler *sampler) {
-    const struct sample_space *space = &sampler->space;
-    const bool is_boundary = sampler->position < dynshape_sampler_boundary_count(sampler);
-    for (size_t i = 0; i < space->variable_count; i++) {
-        sampler->values[i] = space->ranges[i].low;
-    }
-    for (size_t i = 0; i < space->varying_count; i++) {
-        const struct interval range = space->ranges[space->varying[i]];
-        int64_t *value = &sampler->values[space->varying[i]];
-        if (!is_boundary) {
-            const uint64_t choices = (uint64_t)(range.high - range.low) + 1;
-            *value += (int64_t)(next_random(&sampler->random_state) % choices);
-        } else if (!sampler->miss_count && is_at_max(sampler->position, i)) {
-            *value = range.high;
-        }
+    struct sample_space *space = &sampler->space;
+    sample_space_lowest(space, sampler->values);
+    if (sampler->position >= dynshape_sampler_boundary_count(sampler)) {
+        draw_values(&sampler->drawer, space, sampler->values);
+    } else if (!sampler->miss_count) {
+        boundary_place(&sampler->boundaries[sampler->position], space, sampler->values);
     }
     if (sampler->miss_count) {
         sampler->miss = &sampler->misses[sampler->position % sampler->miss_count];
@@ -130,10 +106,12 @@ static dynshape_status plan(dynshape_sampler *sampler, const dynshape_spec *spec
     reporter_start(&reporter, findings, spec->source);
     sample_space_build(&sampler->space, spec, options->example, &reporter, &sampler->arena);
     sampler->values = ARENA_ARRAY(&sampler->arena, int64_t, sampler->space.variable_count);
-    sampler->random_state = options->seed;
+    drawer_start(&sampler->drawer, &sampler->space, options->seed, &sampler->arena);
     const bool is_whole = !reporter.errors && !reporter.out_of_memory && !sampler->arena.failed;
     if (is_whole && (options->flags & DYNSHAPE_SAMPLE_INVALID)) {
         plan_misses(sampler, &reporter);
+    } else if (is_whole) {
+        sampler->boundaries = list_boundaries(&sampler->space, &sampler->arena, &sampler->boundary_count);
     }
     reporter.out_of_memory |= sampler->arena.failed;
     return source_finish(&reporter);
@@ -177,7 +155,7 @@ void dynshape_sampler_free(dynshape_sampler *sampler) {
 }
 
 size_t dynshape_sampler_boundary_count(const dynshape_sampler *sampler) {
-    return sampler->miss_count ? sampler->miss_count : corner_count(sampler->space.varying_count);
+    return sampler->miss_count ? sampler->miss_count : sampler->boundary_count;
 }
 
 dynshape_status dynshape_sampler_next(dynshape_sampler *sampler, const char **json) {

@@ -16,6 +16,7 @@ struct planner {
     struct arena scratch;
     const dynshape_node **given; /* for each slot, its node in the example or NULL */
     bool *is_used;               /* for each variable */
+    int64_t *lowest; /* likewise */
 };
 
 static struct interval closed_range(struct interval range, bool has_max) {
@@ -27,7 +28,8 @@ static struct interval closed_range(struct interval range, bool has_max) {
  * overflow. Bounded roots get the room first, since their ends are the spec's own. */
 static void narrow_to_fit(struct sample_space *space, const struct affine *form) {
     int64_t least = 0;
-    if (affine_is_root(form) || !form_min(space->spec, form, &least)) {
+    /* In a restricted space, the domain keeps every axis within int64_t. */
+    if (space->is_restricted || affine_is_root(form) || !form_min(space->spec, form, &least)) {
         return;
     }
     int64_t room = least < AFFINE_MAX ? AFFINE_MAX - least : 0;
@@ -150,6 +152,50 @@ static void plan_axes(struct planner *planner, const dynshape_node *leaf) {
     }
 }
 
+static void extend_to_edge(struct sample_space *space, const struct constraint *constraint,
+                           int64_t *values, size_t root) {
+    const int64_t edge = domain_largest(&space->domain, values, root, INT64_MAX);
+    const int64_t kept = values[root];
+    values[root] = edge + (edge < INT64_MAX);
+    if (!constraint_holds(constraint, values) && edge > space->ranges[root].high) {
+        space->ranges[root].high = edge;
+    }
+    values[root] = kept;
+}
+
+/* An unbounded root goes on to its `opt`, and to the edge of a constraint that bounds it. */
+static void extend_unbounded(struct planner *planner, int64_t *values) {
+    struct sample_space *space = planner->space;
+    const dynshape_spec *spec = space->spec;
+    for (size_t i = 0; i < spec->constraint_count; i++) {
+        const struct variables roots = roots_of_constraint(&spec->constraints[i], &planner->scratch);
+        for (int pass = 0; pass < 2; pass++) {
+            for (size_t j = 0; j < roots.count; j++) {
+                const size_t root = roots.items[j];
+                if (!spec->dims[root].has_max) {
+                    extend_to_edge(space, &spec->constraints[i], values, root);
+                }
+            }
+            sample_space_lift(space, values, roots);
+        }
+        for (size_t j = 0; j < roots.count; j++) {
+            values[roots.items[j]] = space->ranges[roots.items[j]].low;
+        }
+    }
+    for (size_t i = 0; i < spec->dim_count; i++) {
+        if (spec->dims[i].has_opt && spec->dims[i].opt > space->ranges[i].high) {
+            space->ranges[i].high = spec->dims[i].opt;
+        }
+    }
+}
+
+/* Each root's range ends where it can go with the others lowest. */
+static void narrow_to_domain(struct sample_space *space, int64_t *values) {
+    for (size_t i = 0; i < space->spec->dim_count; i++) {
+        space->ranges[i].high = domain_largest(&space->domain, values, i, space->ranges[i].high);
+    }
+}
+
 static void plan(struct planner *planner, const dynshape_inputs *example) {
     struct sample_space *space = planner->space;
     const dynshape_spec *spec = space->spec;
@@ -163,6 +209,8 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
     for (size_t i = 0; i < spec->dim_count; i++) {
         space->ranges[i] = closed_range(spec->dims[i].range, spec->dims[i].has_max);
     }
+    sample_space_lowest(space, planner->lowest);
+    extend_unbounded(planner, planner->lowest);
     size_t variable = spec->dim_count;
     for (size_t i = 0; i < spec->slot_count && !planner->scratch.failed; i++) {
         space->slots[i] = (struct sample_slot){constant_text(planner, spec->slots[i]), variable};
@@ -170,6 +218,9 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
         if (!space->slots[i].text && !planner->arena->failed) {
             plan_axes(planner, spec->slots[i]);
         }
+    }
+    if (space->is_restricted) {
+        narrow_to_domain(space, planner->lowest);
     }
     for (size_t i = 0; i < space->variable_count; i++) {
         if (planner->is_used[i] && space->ranges[i].low < space->ranges[i].high) {
@@ -185,7 +236,7 @@ void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
                               .example_text = example ? example->source.text : "",
                               .reporter = reporter,
                               .arena = arena};
-    *space = (struct sample_space){.spec = spec};
+    *space = (struct sample_space){.spec = spec, .is_restricted = spec_restricts_roots(spec)};
     if (!node_is_container(spec->tree)) {
         space->text = example ? given_text(&planner, example->tree) : "[]";
         return;
@@ -200,11 +251,27 @@ void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
     space->varying = ARENA_ARRAY(arena, size_t, space->variable_count);
     planner.given = ARENA_ARRAY(&planner.scratch, const dynshape_node *, spec->slot_count);
     planner.is_used = ARENA_ARRAY(&planner.scratch, bool, space->variable_count);
-    if (!arena->failed && !planner.scratch.failed) {
+    planner.lowest = ARENA_ARRAY(&planner.scratch, int64_t, space->variable_count);
+    if (domain_of(&space->domain, spec, arena) && !planner.scratch.failed) {
         plan(&planner, example);
     }
     reporter->out_of_memory |= planner.scratch.failed;
     arena_free(&planner.scratch);
+}
+
+void sample_space_lowest(const struct sample_space *space, int64_t *values) {
+    for (size_t i = 0; i < space->variable_count; i++) {
+        values[i] = space->ranges[i].low;
+    }
+}
+
+void sample_space_lift(struct sample_space *space, int64_t *values, struct variables roots) {
+    for (size_t i = 0; i < roots.count; i++) {
+        const size_t root = roots.items[i];
+        if (values[root] == 0 && space->ranges[root].high > 0) {
+            values[root] = domain_largest(&space->domain, values, root, domain_next(&space->domain, root, 0));
+        }
+    }
 }
 
 int64_t sample_size(const struct sample_space *space, const int64_t *values,

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_SAMPLE_SPACE_H
 #define ANALYSIS_SAMPLE_SPACE_H
 
-#include "spec/spec.h"
+#include "analysis/domain/domain.h"
 
 #include <dynshape/inputs.h>
 
@@ -12,7 +12,8 @@ struct sample_slot {
 };
 
 /* The variables are the roots, then one for each axis, which only hints and nulls use. Any choice
- * of values within `ranges` fits the spec, and overflows no axis. */
+ * of values within `ranges` fits the spec and overflows no axis; in a restricted space, any that
+ * the domain allows. */
 struct sample_space {
     const dynshape_spec *spec;
     const char *text; /* the one document of a spec whose tree is null, or NULL */
@@ -21,6 +22,8 @@ struct sample_space {
     size_t variable_count;
     size_t *varying; /* the variables that an axis uses and that have two values or more */
     size_t varying_count;
+    bool is_restricted; /* by `values` or `constraints` */
+    struct domain domain;
 };
 
 /* `example` is NULL, or fits the spec. Sizes that neither records are reported, on the spec. The
@@ -28,6 +31,11 @@ struct sample_space {
 void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
                         const dynshape_inputs *example, struct reporter *reporter,
                         struct arena *arena);
+
+void sample_space_lowest(const struct sample_space *space, int64_t *values);
+
+/* Raises each of the roots that is at 0 by a step, where that fits: a 0 hides the edge of a product. */
+void sample_space_lift(struct sample_space *space, int64_t *values, struct variables roots);
 
 /* The size of an axis where the variables have these values; INT64_MAX if it would be more. */
 int64_t sample_size(const struct sample_space *space, const int64_t *values,
