@@ -10,7 +10,7 @@ extern "C" {
 
 typedef enum dynshape_verdict {
     DYNSHAPE_COMPATIBLE = 0,
-    DYNSHAPE_UNDECIDED = 1, /* a hint or a null changed, so the model has the last word */
+    DYNSHAPE_UNDECIDED = 1, /* the model has the last word, or a search reached its limit */
     DYNSHAPE_BREAKING = 2
 } dynshape_verdict;
 

@@ -197,11 +197,13 @@ dynshape_spec *load_restricted(const struct restricted_spec *model, char **text)
     }
     strbuf_printf(&out, "]}");
     *text = out.bytes;
-    return dynshape_spec_load(out.bytes, out.length, NULL, NULL, &spec) == DYNSHAPE_OK ? spec : NULL;
+    return dynshape_spec_load(out.bytes, out.length, NULL, NULL, &spec) == DYNSHAPE_OK ? spec
+                                                                                       : NULL;
 }
 
 bool restricted_takes(const struct restricted_root *root, int64_t value) {
-    return value >= root->min && value - root->min < WIDEST && root->taken >> (value - root->min) & 1;
+    return value >= root->min && value - root->min < WIDEST &&
+           root->taken >> (value - root->min) & 1;
 }
 
 unsigned restricted_breaks(const struct restricted_spec *model, const int64_t *roots) {
@@ -209,7 +211,8 @@ unsigned restricted_breaks(const struct restricted_spec *model, const int64_t *r
     for (size_t i = 0; i < MOST_CONSTRAINTS; i++) {
         const struct restricted_constraint *constraint = &model->constraints[i];
         int64_t total = 0;
-        if (constraint->bound >= 0 && (!total_of(constraint, roots, &total) || total > constraint->bound)) {
+        if (constraint->bound >= 0 &&
+            (!total_of(constraint, roots, &total) || total > constraint->bound)) {
             broken |= 1U << i;
         }
     }

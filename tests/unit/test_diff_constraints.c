@@ -6,7 +6,8 @@
 #define LIMITED(axes, dims, constraints)                                                           \
     "{'dynamic_shapes': [[" axes "]], 'dims': {" dims "}, 'constraints': [" constraints "]}"
 #define LISTED(name, min, max, ...)                                                                \
-    "'" name "': {'min': " #min ", 'max': " #max ", 'derived': [], 'values': [" #min ", " #__VA_ARGS__ ", " #max "]}"
+    "'" name "': {'min': " #min ", 'max': " #max ", 'derived': [], 'values': [" #min               \
+    ", " #__VA_ARGS__ ", " #max "]}"
 #define OPEN(name) DIM(name, 1, null, "")
 #define PAIR(constraints) LIMITED("'a', 'b'", OPEN("a") "," OPEN("b"), constraints)
 #define SUMMED(last, dims, rest)                                                                   \
@@ -34,7 +35,8 @@ static struct outcome_of_diff diff_of(const dynshape_spec *old, const dynshape_s
     assert_int_equal(counterexample != NULL, outcome.verdict == DYNSHAPE_BREAKING);
     REQUIRE(!counterexample || (check_json(old, counterexample) == DYNSHAPE_OK &&
                                 check_json(new, counterexample) == DYNSHAPE_INVALID),
-            "%s is no counterexample to %s%s", counterexample, dump_or_fail(old), dump_or_fail(new));
+            "%s is no counterexample to %s%s", counterexample, dump_or_fail(old),
+            dump_or_fail(new));
     while (dynshape_difference_change(difference, outcome.change_count)) {
         outcome.change_count++;
     }
@@ -71,7 +73,8 @@ static void the_same_set_is_no_change(void **state) {
                  "'b + x <= 3999999999999999999'")},
         {LIMITED("'a', 'b'", LISTED("a", 2, 6, 4) "," OPEN("b"), "'a*b <= 2000000000000'"),
          LIMITED("'2*a', 'b'", DIM("a", 1, 3, "'2*a'") "," OPEN("b"), "'a*b <= 1000000000000'")},
-        {"{'dynamic_shapes': [['n']], 'dims': {" LISTED("n", 2, 8, 4) "}, 'outputs': [['n // 2*2']]}",
+        {"{'dynamic_shapes': [['n']], 'dims': {" LISTED("n", 2, 8,
+                                                        4) "}, 'outputs': [['n // 2*2']]}",
          "{'dynamic_shapes': [['n']], 'dims': {" LISTED("n", 2, 8, 4) "}, 'outputs': [['n']]}"}};
     for (size_t i = 0; i < LENGTH_OF(pairs); i++) {
         REQUIRE(diff_of_texts(pairs[i][0], pairs[i][1]).change_count == 0, "%s", pairs[i][1]);
@@ -82,8 +85,10 @@ static void the_same_set_is_no_change(void **state) {
 static void a_smaller_set_breaks_and_a_larger_does_not(void **state) {
     (void)state;
     static const char *const smaller_and_larger[][2] = {
-        {SPEC("[['n']]", LISTED("n", 224, 512, 384)), SPEC("[['32*n']]", DIM("n", 7, 16, "'32*n'"))},
-        {SPEC("[['n']]", LISTED("n", 0, 9223372036854775807, 1)), SPEC("[['n']]", DIM("n", 0, null, ""))},
+        {SPEC("[['n']]", LISTED("n", 224, 512, 384)),
+         SPEC("[['32*n']]", DIM("n", 7, 16, "'32*n'"))},
+        {SPEC("[['n']]", LISTED("n", 0, 9223372036854775807, 1)),
+         SPEC("[['n']]", DIM("n", 0, null, ""))},
         {PAIR("'a*b <= 8191'"), PAIR("'a*b <= 8192'")},
         {PAIR("'a*b <= 9223372036854775806'"), PAIR("'a*b <= 9223372036854775807'")},
         {PAIR("'a*b <= 9223372036854775807'"), PAIR("")},
@@ -107,23 +112,28 @@ static void breaks_that_need_two_roots_are_found(void **state) {
     static const char *const pairs[][2] = {
         {SUMMED("'a + b'", LISTED("a", 10, 30, 20) "," LISTED("b", 10, 30, 20), SUM),
          SUMMED("'c'", OPEN("a") "," OPEN("b") "," LISTED("c", 20, 60, 30, 40), "")},
-        {SUMMED("'a + b'", DIM("a", 1, 9, "") "," DIM("b", 1, 9, ""), SUM ", 'constraints': ['a*b <= 18']"),
+        {SUMMED("'a + b'", DIM("a", 1, 9, "") "," DIM("b", 1, 9, ""),
+                SUM ", 'constraints': ['a*b <= 18']"),
          SUMMED("'c'", OPEN("a") "," OPEN("b") "," DIM("c", 2, 10, ""), "")},
         {SPEC("[['_DimHint.DYNAMIC(min=1, max=9)', '_DimHint.DYNAMIC(min=1, max=9)']]", ""),
          PAIR("'a*b <= 80'")},
         {SUMMED("'a + b'", OPEN("a") "," OPEN("b"), SUM),
-         SUMMED("'a + b'", OPEN("a") "," OPEN("b"), SUM ", 'constraints': ['a*b <= 9223372036854775807']")}};
+         SUMMED("'a + b'", OPEN("a") "," OPEN("b"),
+                SUM ", 'constraints': ['a*b <= 9223372036854775807']")}};
     for (size_t i = 0; i < LENGTH_OF(pairs); i++) {
-        REQUIRE(diff_of_texts(pairs[i][0], pairs[i][1]).verdict == DYNSHAPE_BREAKING, "%s", pairs[i][1]);
+        REQUIRE(diff_of_texts(pairs[i][0], pairs[i][1]).verdict == DYNSHAPE_BREAKING, "%s",
+                pairs[i][1]);
     }
 }
 
 /* The two differ only at a prime, which takes factoring to tell. */
 static void a_search_that_runs_out_is_undecided(void **state) {
     (void)state;
-#define FACTORS(bound) LIMITED("'a', 'b'", DIM("a", 2, null, "") "," DIM("b", 2, null, ""), "'a*b <= " bound "'")
-    assert_int_equal(diff_of_texts(FACTORS("2305843009213693951"), FACTORS("2305843009213693950")).verdict,
-                     DYNSHAPE_UNDECIDED);
+#define FACTORS(bound)                                                                             \
+    LIMITED("'a', 'b'", DIM("a", 2, null, "") "," DIM("b", 2, null, ""), "'a*b <= " bound "'")
+    assert_int_equal(
+        diff_of_texts(FACTORS("2305843009213693951"), FACTORS("2305843009213693950")).verdict,
+        DYNSHAPE_UNDECIDED);
 }
 
 static bool lies_within(const struct restricted_spec *model, const dynshape_spec *other) {
@@ -157,7 +167,8 @@ static void verdicts_agree_with_enumeration(void **state) {
             const bool is_equal = is_kept && lies_within(&models[1], old);
             REQUIRE(outcome.verdict == (is_kept ? DYNSHAPE_COMPATIBLE : DYNSHAPE_BREAKING) &&
                         (outcome.change_count == 0) == is_equal,
-                    "verdict %d with %zu changes:\n%s\n%s", outcome.verdict, outcome.change_count, texts[0], texts[1]);
+                    "verdict %d with %zu changes:\n%s\n%s", outcome.verdict, outcome.change_count,
+                    texts[0], texts[1]);
             counts[!is_equal + !is_kept]++;
         }
         dynshape_spec_free(old);
@@ -169,11 +180,10 @@ static void verdicts_agree_with_enumeration(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_same_set_is_no_change),
-        cmocka_unit_test(a_smaller_set_breaks_and_a_larger_does_not),
-        cmocka_unit_test(breaks_that_need_two_roots_are_found),
-        cmocka_unit_test(a_search_that_runs_out_is_undecided),
-        cmocka_unit_test(verdicts_agree_with_enumeration)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_same_set_is_no_change),
+                                       cmocka_unit_test(a_smaller_set_breaks_and_a_larger_does_not),
+                                       cmocka_unit_test(breaks_that_need_two_roots_are_found),
+                                       cmocka_unit_test(a_search_that_runs_out_is_undecided),
+                                       cmocka_unit_test(verdicts_agree_with_enumeration)};
     return cmocka_run_group_tests_name("diff with constraints", tests, NULL, NULL);
 }

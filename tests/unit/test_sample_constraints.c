@@ -121,11 +121,13 @@ static void test_spread(const struct subject *subject) {
     for (size_t position = 0; next_restricted_point(&subject->model, &position, &point);) {
         const bool *wanted = &is_seen[point.roots[0] - roots[0].min][point.roots[1] - roots[1].min]
                                      [point.roots[2] - roots[2].min];
-        for (size_t tries = 0; !*wanted && !restricted_breaks(&subject->model, point.roots); tries++) {
+        for (size_t tries = 0; !*wanted && !restricted_breaks(&subject->model, point.roots);
+             tries++) {
             int64_t drawn[ROOTS];
             REQUIRE(tries < 50000, "point %zu is never drawn: %s", position, subject->text);
             next_roots(subject, drawn);
-            is_seen[drawn[0] - roots[0].min][drawn[1] - roots[1].min][drawn[2] - roots[2].min] = true;
+            is_seen[drawn[0] - roots[0].min][drawn[1] - roots[1].min][drawn[2] - roots[2].min] =
+                true;
         }
     }
 }
@@ -136,7 +138,8 @@ static void random_samples_reach_every_point(void **state) {
 }
 
 /* The constraints that some point breaks alone, and the roots whose first gap breaks none. */
-static void expect_misses(const struct restricted_spec *model, unsigned *constraints, unsigned *gaps) {
+static void expect_misses(const struct restricted_spec *model, unsigned *constraints,
+                          unsigned *gaps) {
     struct restricted_point point;
     for (size_t position = 0; next_restricted_point(model, &position, &point);) {
         const unsigned broken = restricted_breaks(model, point.roots);
@@ -173,7 +176,8 @@ static bool is_one_step_past(const struct restricted_spec *model, const int64_t 
         int64_t lowered[ROOTS] = {roots[0], roots[1], roots[2]};
         do {
             lowered[i]--;
-        } while (lowered[i] > model->roots[i].min && !restricted_takes(&model->roots[i], lowered[i]));
+        } while (lowered[i] > model->roots[i].min &&
+                 !restricted_takes(&model->roots[i], lowered[i]));
         if (lowered[i] >= model->roots[i].min && !restricted_breaks(model, lowered)) {
             return true;
         }
@@ -193,7 +197,8 @@ static void test_misses(const struct subject *subject) {
             const char *json = NULL;
             int64_t roots[ROOTS];
             unsigned untaken = 0;
-            REQUIRE(check_next(subject->sampler, subject->spec, findings, NULL, &json) == DYNSHAPE_INVALID,
+            REQUIRE(check_next(subject->sampler, subject->spec, findings, NULL, &json) ==
+                        DYNSHAPE_INVALID,
                     "%s fits %s", json, subject->text);
             const bool is_regular = read_roots(model, json, roots);
             for (size_t root = 0; is_regular && root < ROOTS; root++) {
@@ -206,13 +211,15 @@ static void test_misses(const struct subject *subject) {
                 found[0] |= broken & (broken - 1) ? 0 : broken;
             } else if (is_regular && !broken && !(untaken & (untaken - 1))) {
                 const size_t root = (size_t)__builtin_ctz(untaken);
-                const bool is_gap = roots[root] - model->roots[root].min == __builtin_ctz(~model->roots[root].taken);
+                const bool is_gap = roots[root] - model->roots[root].min ==
+                                    __builtin_ctz(~model->roots[root].taken);
                 assert_rules(findings, "out-of-range", subject->text);
                 found[1] |= is_gap ? untaken & wanted[1] : 0;
             }
             dynshape_findings_free(findings);
         }
-        REQUIRE(found[0] == wanted[0] && found[1] == wanted[1], "a miss is missing: %s", subject->text);
+        REQUIRE(found[0] == wanted[0] && found[1] == wanted[1], "a miss is missing: %s",
+                subject->text);
     }
 }
 
@@ -222,8 +229,8 @@ static void near_misses_break_each_rule_alone(void **state) {
 }
 
 #define UNBOUNDED(min, constraint)                                                                 \
-    "{'dynamic_shapes': [['a', 'b', 'a + b']], 'dims': {" DIM("a", min, null, "") "," DIM("b", min, null, "") \
-    "}, 'sums': ['a + b'], 'constraints': ['" constraint "']}"
+    "{'dynamic_shapes': [['a', 'b', 'a + b']], 'dims': {" DIM("a", min, null, "") "," DIM(         \
+        "b", min, null, "") "}, 'sums': ['a + b'], 'constraints': ['" constraint "']}"
 
 static void unbounded_roots_reach_the_edge(void **state) {
     (void)state;
@@ -232,7 +239,8 @@ static void unbounded_roots_reach_the_edge(void **state) {
         {UNBOUNDED(1, "a*b <= 8100"), "[[1, 8100, 8101]]"},
         {UNBOUNDED(0, "a*b <= 8100"), "[[8100, 1, 8101]]"},
         {UNBOUNDED(1, "a*b <= 9223372036854775807"), "[[3037000500, 3037000499, 6074000999]]"},
-        {UNBOUNDED(0, "a + b <= 9223372036854775806"), "[[0, 9223372036854775806, 9223372036854775806]]"}};
+        {UNBOUNDED(0, "a + b <= 9223372036854775806"),
+         "[[0, 9223372036854775806, 9223372036854775806]]"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         dynshape_spec *spec = spec_or_fail(cases[i][0]);
         for (unsigned flags = 0; flags <= DYNSHAPE_SAMPLE_INVALID; flags++) {
@@ -240,8 +248,10 @@ static void unbounded_roots_reach_the_edge(void **state) {
             bool is_found = flags;
             for (size_t line = 0; line < 200; line++) {
                 const char *json = NULL;
-                assert_int_equal(check_next(sampler, spec, NULL, NULL, &json), flags ? DYNSHAPE_INVALID : DYNSHAPE_OK);
-                is_found |= line < dynshape_sampler_boundary_count(sampler) && !strcmp(json, cases[i][1]);
+                assert_int_equal(check_next(sampler, spec, NULL, NULL, &json),
+                                 flags ? DYNSHAPE_INVALID : DYNSHAPE_OK);
+                is_found |=
+                    line < dynshape_sampler_boundary_count(sampler) && !strcmp(json, cases[i][1]);
             }
             REQUIRE(is_found, "%s is missing", cases[i][1]);
             dynshape_sampler_free(sampler);

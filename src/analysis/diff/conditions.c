@@ -1,6 +1,7 @@
 #include "analysis/diff/conditions.h"
 
-const struct expr *constraint_condition(struct algebra *algebra, const struct constraint *constraint,
+const struct expr *constraint_condition(struct algebra *algebra,
+                                        const struct constraint *constraint,
                                         const struct expr *const *roots) {
     const struct expr *total = expr_integer(algebra, 0);
     for (size_t i = 0; i < constraint->count; i++) {

@@ -7,7 +7,8 @@
 #include "symbolic/expr.h"
 
 /* `roots` has an expression for each root in the constraint, by its index. */
-const struct expr *constraint_condition(struct algebra *algebra, const struct constraint *constraint,
+const struct expr *constraint_condition(struct algebra *algebra,
+                                        const struct constraint *constraint,
                                         const struct expr *const *roots);
 
 /* NULL too if the dim has no `values`. */

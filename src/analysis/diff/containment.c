@@ -3,8 +3,8 @@
  * - a range, and sizes only grow with the variables, so the two corners decide it;
  * - a linear congruence or a linear equation, which holds on the whole box exactly if it holds at
  *   the low corner and one step from there along each variable.
- * The second is as true of a region that `values` and `constraints` cut out of the box, since it has
- * the line from the low corner along each variable. The rest is then for questions.c. */
+ * The second is as true of a region that `values` and `constraints` cut out of the box, since it
+ * has the line from the low corner along each variable. The rest is then for questions.c. */
 #include "analysis/diff/containment.h"
 
 #include "analysis/diff/questions.h"
@@ -13,7 +13,7 @@ struct prover {
     struct region *region;
     enum side side;
     const dynshape_spec *other;
-    struct shared_axis **anchors; /* by root of the other spec; NULL if it has none */
+    struct shared_axis **anchors;  /* by root of the other spec; NULL if it has none */
     struct questioner *questioner; /* if the region is searched */
     escape_handler *handle;
     void *context;
@@ -59,8 +59,9 @@ static bool leaves_range(const struct prover *prover, struct shared_axis *axis) 
     const bool leaves =
         own_size(prover, axis) < range.low || region_raise_above(prover->region, form, range.high);
     if (leaves) {
-        prover->handle(prover->context,
-                       &(struct escape){.axis = axis, .kind = ESCAPE_RANGE, .size = own_size(prover, axis)});
+        prover->handle(
+            prover->context,
+            &(struct escape){.axis = axis, .kind = ESCAPE_RANGE, .size = own_size(prover, axis)});
     }
     region_reset(prover->region, form);
     return leaves;
@@ -133,8 +134,10 @@ static void prove_anchor(const struct prover *prover, struct shared_axis *axis) 
 
 static void prove_equation(const struct prover *prover, struct shared_axis *axis) {
     const struct affine *form = &other_axis(prover, axis)->form;
-    const struct escape escape = {.axis = axis, .kind = form->count ? ESCAPE_RELATION : ESCAPE_CONSTANT,
- .anchor = form->count ? prover->anchors[form->terms[0].dim] : NULL};
+    const struct escape escape = {.axis = axis,
+                                  .kind = form->count ? ESCAPE_RELATION : ESCAPE_CONSTANT,
+                                  .anchor =
+                                      form->count ? prover->anchors[form->terms[0].dim] : NULL};
     bool found = try_point(prover, differs_from_form, escape) ||
                  try_steps(prover, differs_from_form, escape, own_form(prover, axis));
     for (size_t i = 0; i < form->count && !found; i++) {
@@ -184,11 +187,15 @@ void find_escapes(struct region *region, enum side side, const dynshape_spec *ot
                   struct shared_axis *axes, size_t axis_count, struct arena *arena,
                   escape_handler *handle, void *context) {
     struct questioner questioner;
-    const struct prover prover = {region, side, other,
-        ARENA_ARRAY(arena, struct shared_axis *, other->dim_count),
-        region->is_searched ? &questioner : NULL, handle, context};
-    if (!prover.anchors ||
-        (prover.questioner && !questioner_start(&questioner, region, other, side == SIDE_OLD, arena))) {
+    const struct prover prover = {region,
+                                  side,
+                                  other,
+                                  ARENA_ARRAY(arena, struct shared_axis *, other->dim_count),
+                                  region->is_searched ? &questioner : NULL,
+                                  handle,
+                                  context};
+    if (!prover.anchors || (prover.questioner && !questioner_start(&questioner, region, other,
+                                                                   side == SIDE_OLD, arena))) {
         return;
     }
     find_anchors(&prover, axes, axis_count);

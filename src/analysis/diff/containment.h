@@ -14,11 +14,11 @@ struct shared_axis {
 enum side { SIDE_OLD, SIDE_NEW };
 
 enum escape_kind {
-    ESCAPE_RANGE,    /* the size is outside the other spec's range */
-    ESCAPE_MULTIPLE, /* it falls between the other spec's steps */
-    ESCAPE_CONSTANT, /* the other spec has another constant size */
-    ESCAPE_RELATION, /* the other spec computes another size from other axes */
-    ESCAPE_VALUE, /* it is not among the other spec's `values` */
+    ESCAPE_RANGE,     /* the size is outside the other spec's range */
+    ESCAPE_MULTIPLE,  /* it falls between the other spec's steps */
+    ESCAPE_CONSTANT,  /* the other spec has another constant size */
+    ESCAPE_RELATION,  /* the other spec computes another size from other axes */
+    ESCAPE_VALUE,     /* it is not among the other spec's `values` */
     ESCAPE_CONSTRAINT /* the sizes together break a constraint of the other spec */
 };
 

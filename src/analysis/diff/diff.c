@@ -42,8 +42,8 @@ static struct description describe(const struct differ *differ, const struct sha
         if (count) {
             (void)snprintf(listed, sizeof listed, "%zu sizes in ", count);
         }
-        (void)snprintf(result.text, sizeof result.text, "%s (%s%s)", escaped(axis->text).text, listed,
-                       range_text(dynshape_axis_range(differ->specs[side], axis)).text);
+        (void)snprintf(result.text, sizeof result.text, "%s (%s%s)", escaped(axis->text).text,
+                       listed, range_text(dynshape_axis_range(differ->specs[side], axis)).text);
     } else {
         (void)snprintf(result.text, sizeof result.text, "%s", axis->text);
     }
@@ -150,7 +150,8 @@ static void compare(struct differ *differ) {
         return;
     }
     if ((spec_restricts_roots(old) || spec_restricts_roots(new)) &&
-        (!region_restrict(&differ->old_region, scratch) || !region_restrict(&new_region, scratch))) {
+        (!region_restrict(&differ->old_region, scratch) ||
+         !region_restrict(&new_region, scratch))) {
         return;
     }
     compare_structure(differ, old->tree, new->tree);

@@ -41,11 +41,13 @@ static void assume_restrictions(struct comparer *comparer) {
     const struct region *region = &comparer->differ->old_region;
     const struct expr *const *dims = comparer->dims[SIDE_OLD];
     for (size_t i = 0; i < region->spec->dim_count; i++) {
-        comparer->tied = and_if_built(comparer->tied, values_condition(&region->spec->dims[i], dims[i]));
+        comparer->tied =
+            and_if_built(comparer->tied, values_condition(&region->spec->dims[i], dims[i]));
     }
     for (size_t i = 0; i < region->spec->constraint_count; i++) {
-        comparer->tied = and_if_built(
-            comparer->tied, constraint_condition(&comparer->algebra, &region->spec->constraints[i], dims));
+        comparer->tied =
+            and_if_built(comparer->tied, constraint_condition(&comparer->algebra,
+                                                              &region->spec->constraints[i], dims));
     }
 }
 

@@ -141,10 +141,11 @@ static const struct expr *goal_condition(const struct question *question) {
         const size_t root = question->roots.items[i];
         const struct tie tie = questioner->ties[root];
         questioner->root_exprs[root] =
-            tie.own ? expr_over(expr_subtract(form_expr(questioner, tie.own),
-                                              expr_integer(&questioner->algebra, tie.other->constant)),
-                                tie.other->terms[0].coefficient)
-                    : expr_integer(&questioner->algebra, questioner->other->dims[root].range.low);
+            tie.own
+                ? expr_over(expr_subtract(form_expr(questioner, tie.own),
+                                          expr_integer(&questioner->algebra, tie.other->constant)),
+                            tie.other->terms[0].coefficient)
+                : expr_integer(&questioner->algebra, questioner->other->dims[root].range.low);
     }
     return expr_not(
         constraint_condition(&questioner->algebra, question->constraint, questioner->root_exprs));
@@ -162,12 +163,13 @@ static const struct expr *assume_region(struct questioner *questioner, bool with
             given = and_if_built(given, values_condition(&domain->spec->dims[variable],
                                                          questioner->exprs[variable]));
         }
-        for (size_t j = 0; j < domain_limit_count(domain, variable) && count < MAX_ASSUMPTIONS; j++) {
+        for (size_t j = 0; j < domain_limit_count(domain, variable) && count < MAX_ASSUMPTIONS;
+             j++) {
             const struct constraint *constraint = domain->roots[variable].limits[j].constraint;
             if (constraint) {
                 count++;
-                given = and_if_built(
-                    given, constraint_condition(&questioner->algebra, constraint, questioner->exprs));
+                given = and_if_built(given, constraint_condition(&questioner->algebra, constraint,
+                                                                 questioner->exprs));
             }
         }
     }
@@ -238,13 +240,17 @@ static enum answer ask(const struct question *question) {
         return answer;
     }
     answer = has_condition ? ask_solver(question, true) : answer;
+    if (questioner->arena->failed) {
+        return answer;
+    }
     if (answer == ANSWER_UNKNOWN && region->domain.steps < ALL_STEPS) {
         answer = domain_search_find(&region->search, &questioner->goal, LONG_STEPS);
     }
     return answer == ANSWER_UNKNOWN && has_condition ? ask_solver(question, false) : answer;
 }
 
-enum answer ask_size_above(struct questioner *questioner, const struct affine *form, int64_t limit) {
+enum answer ask_size_above(struct questioner *questioner, const struct affine *form,
+                           int64_t limit) {
     if (limit == INT64_MAX) {
         return ANSWER_NEVER;
     }
@@ -296,8 +302,9 @@ static bool is_unchanged(const struct question *question) {
             return false;
         }
     }
-    return own->constraint_count && bsearch(question->constraint->text, own->constraints,
-                                            own->constraint_count, sizeof *own->constraints, compare_to_text);
+    return own->constraint_count &&
+           bsearch(question->constraint->text, own->constraints, own->constraint_count,
+                   sizeof *own->constraints, compare_to_text);
 }
 
 enum answer ask_constraint_broken(struct questioner *questioner,

@@ -36,7 +36,8 @@ void questioner_reset(struct questioner *questioner);
 /* `form` is the region's own. */
 enum answer ask_size_above(struct questioner *questioner, const struct affine *form, int64_t limit);
 
-/* These are about the other spec. The root is tied, to an axis that keeps to its range and steps. */
+/* These are about the other spec. The root is tied, to an axis that keeps to its range and steps.
+ */
 enum answer ask_unlisted_value(struct questioner *questioner, size_t root);
 enum answer ask_constraint_broken(struct questioner *questioner,
                                   const struct constraint *constraint);

@@ -39,9 +39,11 @@ bool region_of(struct region *region, const dynshape_spec *spec, bool counts_dyn
     const size_t hint_count = counts_dynamic ? count_dynamic_axes(spec) : 0;
     const size_t total = spec->dim_count + hint_count;
     struct hint_variable *hint = ARENA_ARRAY(arena, struct hint_variable, hint_count);
-    *region = (struct region){.spec = spec, .ranges = ARENA_ARRAY(arena, struct interval, total),
- .point = ARENA_ARRAY(arena, int64_t, total),
- .forms = ARENA_ARRAY(arena, const struct affine **, spec->slot_count), .variable_count = total};
+    *region = (struct region){.spec = spec,
+                              .ranges = ARENA_ARRAY(arena, struct interval, total),
+                              .point = ARENA_ARRAY(arena, int64_t, total),
+                              .forms = ARENA_ARRAY(arena, const struct affine **, spec->slot_count),
+                              .variable_count = total};
     if (!hint || !region->ranges || !region->point || !region->forms) {
         return false;
     }

@@ -9,7 +9,7 @@ struct region {
     const dynshape_spec *spec;
     /* Narrowed so that moving one variable keeps to the constraints, and sizes within int64_t. */
     struct interval *ranges;
-    int64_t *point; /* at the low ends, except during a trial */
+    int64_t *point;               /* at the low ends, except during a trial */
     const struct affine ***forms; /* by slot and axis; NULL where the size is not recorded */
     size_t variable_count;
     bool is_searched; /* the rest is set, by region_restrict */

@@ -62,7 +62,8 @@ bool domain_of(struct domain *domain, const dynshape_spec *spec, struct arena *a
 }
 
 int64_t domain_floor(const struct domain *domain, size_t variable, int64_t size) {
-    return domain_is_listed(domain, variable) ? dim_round_down(&domain->spec->dims[variable], size) : size;
+    return domain_is_listed(domain, variable) ? dim_round_down(&domain->spec->dims[variable], size)
+                                              : size;
 }
 
 int64_t domain_next(const struct domain *domain, size_t variable, int64_t size) {

@@ -68,7 +68,8 @@ static bool find_alone(struct domain_search *search, const struct goal *goal, si
     struct goal alone = *goal;
     alone.variables = (struct variables){&goal->variables.items[index], 1};
     const size_t variable = *alone.variables.items;
-    const uint64_t steps = (uint64_t)STEPS_ALONE * (1 + domain_limit_count(search->domain, variable));
+    const uint64_t steps =
+        (uint64_t)STEPS_ALONE * (1 + domain_limit_count(search->domain, variable));
     const enum answer answer = search_box(search, &alone, search->domain->steps + steps, 0);
     search->corner[variable] = search->ranges[variable].low;
     return answer == ANSWER_SOMETIMES;

@@ -36,8 +36,9 @@ static void list_for_axis(struct lister *lister, const dynshape_node *leaf, size
     const dynshape_axis *axis = &leaf->axes[index];
     const bool is_hint = !axis_has_form(axis);
     if (!is_hint && axis->form.count != 1) {
-        add(lister,
-            (struct miss){.kind = axis->form.count ? MISS_BROKEN_SUM : MISS_WRONG_SIZE, .node = leaf, .axis = index});
+        add(lister, (struct miss){.kind = axis->form.count ? MISS_BROKEN_SUM : MISS_WRONG_SIZE,
+                                  .node = leaf,
+                                  .axis = index});
         return;
     }
     /* A size lies in 0..INT64_MAX, so an end there cannot be stepped over. */
@@ -82,7 +83,8 @@ static void list_for_tree(struct lister *lister, const struct sample_space *spac
         }
     }
     for (size_t i = 0; i < top->count; i++) {
-        add(lister, (struct miss){.kind = MISS_MISSING_ARGUMENT, .node = top->children[i], .axis = 0});
+        add(lister,
+            (struct miss){.kind = MISS_MISSING_ARGUMENT, .node = top->children[i], .axis = 0});
     }
     if (top->count == 0) {
         add(lister, (struct miss){.kind = MISS_EXTRA_ARGUMENT, .node = top, .axis = 0});
@@ -136,7 +138,8 @@ static void list_past_constraint(struct lister *lister, struct domain_search *se
     domain_search_reset(search, &goal);
 }
 
-static void list_for_restrictions(struct lister *lister, struct domain *domain, struct arena *arena) {
+static void list_for_restrictions(struct lister *lister, struct domain *domain,
+                                  struct arena *arena) {
     const dynshape_spec *spec = lister->spec;
     struct interval *ranges = ARENA_ARRAY(&lister->scratch, struct interval, spec->dim_count);
     int64_t *point = ARENA_ARRAY(&lister->scratch, int64_t, spec->dim_count);

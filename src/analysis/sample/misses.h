@@ -26,7 +26,7 @@ struct miss {
     const dynshape_node *node; /* a leaf, or the argument that is left out */
     size_t axis;
     struct variables roots; /* those that a miss of `values` or a constraint sets */
-    const int64_t *sizes; /* one for each of them */
+    const int64_t *sizes;   /* one for each of them */
 };
 
 /* The kinds take turns, so that a short run is varied. A failure shows in `arena`. */

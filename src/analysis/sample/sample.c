@@ -111,7 +111,8 @@ static dynshape_status plan(dynshape_sampler *sampler, const dynshape_spec *spec
     if (is_whole && (options->flags & DYNSHAPE_SAMPLE_INVALID)) {
         plan_misses(sampler, &reporter);
     } else if (is_whole) {
-        sampler->boundaries = list_boundaries(&sampler->space, &sampler->arena, &sampler->boundary_count);
+        sampler->boundaries =
+            list_boundaries(&sampler->space, &sampler->arena, &sampler->boundary_count);
     }
     reporter.out_of_memory |= sampler->arena.failed;
     return source_finish(&reporter);

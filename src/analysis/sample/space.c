@@ -16,7 +16,7 @@ struct planner {
     struct arena scratch;
     const dynshape_node **given; /* for each slot, its node in the example or NULL */
     bool *is_used;               /* for each variable */
-    int64_t *lowest; /* likewise */
+    int64_t *lowest;             /* likewise */
 };
 
 static struct interval closed_range(struct interval range, bool has_max) {
@@ -152,12 +152,14 @@ static void plan_axes(struct planner *planner, const dynshape_node *leaf) {
     }
 }
 
+/* A constraint bounds the root only if it grows with it, which a product with a 0 does not. */
 static void extend_to_edge(struct sample_space *space, const struct constraint *constraint,
                            int64_t *values, size_t root) {
     const int64_t edge = domain_largest(&space->domain, values, root, INT64_MAX);
     const int64_t kept = values[root];
-    values[root] = edge + (edge < INT64_MAX);
-    if (!constraint_holds(constraint, values) && edge > space->ranges[root].high) {
+    const uint64_t total = constraint_total(constraint, values);
+    values[root] = edge;
+    if (constraint_total(constraint, values) > total && edge > space->ranges[root].high) {
         space->ranges[root].high = edge;
     }
     values[root] = kept;
@@ -168,7 +170,8 @@ static void extend_unbounded(struct planner *planner, int64_t *values) {
     struct sample_space *space = planner->space;
     const dynshape_spec *spec = space->spec;
     for (size_t i = 0; i < spec->constraint_count; i++) {
-        const struct variables roots = roots_of_constraint(&spec->constraints[i], &planner->scratch);
+        const struct variables roots =
+            roots_of_constraint(&spec->constraints[i], &planner->scratch);
         for (int pass = 0; pass < 2; pass++) {
             for (size_t j = 0; j < roots.count; j++) {
                 const size_t root = roots.items[j];
@@ -269,7 +272,8 @@ void sample_space_lift(struct sample_space *space, int64_t *values, struct varia
     for (size_t i = 0; i < roots.count; i++) {
         const size_t root = roots.items[i];
         if (values[root] == 0 && space->ranges[root].high > 0) {
-            values[root] = domain_largest(&space->domain, values, root, domain_next(&space->domain, root, 0));
+            values[root] =
+                domain_largest(&space->domain, values, root, domain_next(&space->domain, root, 0));
         }
     }
 }

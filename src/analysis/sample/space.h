@@ -34,7 +34,8 @@ void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
 
 void sample_space_lowest(const struct sample_space *space, int64_t *values);
 
-/* Raises each of the roots that is at 0 by a step, where that fits: a 0 hides the edge of a product. */
+/* Raises each of the roots that is at 0 by a step, where that fits: a 0 hides the edge of a
+ * product. */
 void sample_space_lift(struct sample_space *space, int64_t *values, struct variables roots);
 
 /* The size of an axis where the variables have these values; INT64_MAX if it would be more. */
