@@ -2,6 +2,7 @@
 #include "analysis/traffic/traffic.h"
 
 #include "analysis/check/pairing.h"
+#include "analysis/traffic/doubts.h"
 #include "serde/load.h"
 #include "json/source.h"
 
@@ -188,6 +189,9 @@ dynshape_status dynshape_traffic_add(dynshape_traffic *traffic, const dynshape_i
     if (!traffic->has_failed && !traffic->layout &&
         report_spec_as_inputs(&reporter, NULL, request->tree)) {
         return source_finish(&reporter);
+    }
+    if (!traffic->layout) {
+        warn_of_misspelt_shape(&reporter, request->tree);
     }
     traffic->has_failed = traffic->has_failed ||
                           (!traffic->layout && !adopt_layout(traffic, request, line)) ||

@@ -1,4 +1,5 @@
 /* Names the roots, and writes what the requests showed as a spec. */
+#include "analysis/traffic/doubts.h"
 #include "analysis/traffic/roots.h"
 #include "analysis/traffic/traffic.h"
 #include "base/identifier.h"
@@ -186,9 +187,12 @@ static bool write_spec(struct writer *writer, const dynshape_node *layout) {
     return !writer->text.failed;
 }
 
-static dynshape_status warn_of_limit(const dynshape_traffic *traffic, dynshape_findings *findings) {
+static dynshape_status warn_of_log(const dynshape_traffic *traffic, dynshape_findings *findings) {
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){.name = traffic->name});
+    if (traffic->columns.requests == 1) {
+        warn_of_array_of_requests(&reporter, traffic->layout);
+    }
     if (!columns_have_hull(&traffic->columns)) {
         report(&reporter, RULE_LOSSY_CONVERSION, at_origin(0),
                "%zu sizes vary apart from each other, and sums are sought among %d at most",
@@ -208,7 +212,7 @@ dynshape_status dynshape_traffic_spec(const dynshape_traffic *traffic, dynshape_
     }
     struct arena scratch = {0};
     struct writer writer = {.explanation = {.columns = &traffic->columns, .arena = &scratch}};
-    if (traffic->has_failed || warn_of_limit(traffic, findings) != DYNSHAPE_OK ||
+    if (traffic->has_failed || warn_of_log(traffic, findings) != DYNSHAPE_OK ||
         dynshape_builder_new(&writer.builder) != DYNSHAPE_OK) {
         return DYNSHAPE_NO_MEMORY;
     }
