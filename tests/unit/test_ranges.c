@@ -37,6 +37,7 @@ static const struct example {
      "lossy-conversion lossy-conversion",
      LISTED("'min': 2, 'max': 4, 'values': [2, 4]")},
     {listed, {"n", {5, DYNSHAPE_UNBOUNDED}}, "lossy-conversion", SPEC("[[8]]", "")},
+    {listed, {"n", {4, 4}}, "", SPEC("[[4]]", "")},
     {listed, {"n", {5, 7}}, "bad-option", NULL},
     {listed, {"n", {20, 30}}, "bad-option", NULL},
     {listed, {"n", {-2, 7}}, "bad-option", NULL},

@@ -68,7 +68,9 @@ static void set_range(struct dim *dim, dynshape_range range, struct reporter *re
         report_help(reporter, "take in one of them, or change the \"values\" in the spec");
         return;
     }
-    warn_of_losses(dim, &set, range, reporter);
+    if (range.min != range.max) { /* a pin gives just what was asked for */
+        warn_of_losses(dim, &set, range, reporter);
+    }
     *dim = set;
 }
 
