@@ -73,6 +73,9 @@ DYNSHAPE_API const char *dynshape_dim_name(const dynshape_spec *spec, size_t dim
 DYNSHAPE_API dynshape_range dynshape_dim_range(const dynshape_spec *spec, size_t dim);
 DYNSHAPE_API bool dynshape_dim_find(const dynshape_spec *spec, const char *name, size_t *dim);
 
+/* The range, less the sizes that the constraints refuse whatever the other dims are. */
+DYNSHAPE_API dynshape_range dynshape_dim_effective_range(const dynshape_spec *spec, size_t dim);
+
 /* The only sizes that a root takes, ascending and lent for the life of the spec; NULL and a count
  * of 0 if it takes its whole range. */
 DYNSHAPE_API const int64_t *dynshape_dim_values(const dynshape_spec *spec, size_t dim,
@@ -111,9 +114,14 @@ DYNSHAPE_API dynshape_axis_kind dynshape_axis_kind_of(const dynshape_axis *axis)
  * size. */
 DYNSHAPE_API const char *dynshape_axis_text(const dynshape_axis *axis);
 
-/* The least and the greatest size that the axis takes. */
+/* The least and the greatest size that the axis takes, the constraints aside. */
 DYNSHAPE_API dynshape_range dynshape_axis_range(const dynshape_spec *spec,
                                                 const dynshape_axis *axis);
+
+/* The same within the constraints. No input goes past the max; that of a sum may be out of reach.
+ */
+DYNSHAPE_API dynshape_range dynshape_axis_effective_range(const dynshape_spec *spec,
+                                                          const dynshape_axis *axis);
 
 /* A size or an expression is its constant plus its terms, which come in order of dim and are NULL
  * past the last. A hint has the constant 0 and no terms. */

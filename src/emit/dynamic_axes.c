@@ -46,6 +46,6 @@ void emit_dynamic_axes(struct emitter *emitter) {
         }
     }
     buffer_string(out, is_empty ? "{}\n" : "\n}\n");
-    report_losses(emitter, LOSES_SUMS | LOSES_MULTIPLES | LOSES_RELATIONS | LOSES_RANGES |
-                               LOSES_HINT_BOUNDS | LOSES_INTEGERS);
+    report_losses(emitter, LOSES_OPT | LOSES_SUMS | LOSES_MULTIPLES | LOSES_RELATIONS |
+                               LOSES_RANGES | LOSES_HINT_BOUNDS | LOSES_INTEGERS);
 }

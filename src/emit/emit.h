@@ -24,6 +24,9 @@ struct repeats {
     size_t count;
 };
 
+/* Where a root's tuning size comes from, in order of rank. */
+enum opt_source { OPT_OPTION, OPT_SPEC, OPT_EXAMPLE, OPT_MIDDLE };
+
 struct emitter {
     const dynshape_spec *spec;
     const dynshape_emit_options *options;
@@ -31,7 +34,8 @@ struct emitter {
     struct reporter reporter;
     struct arena arena;
     struct buffer out;
-    int64_t *opt_values; /* for each root; within its range if there is no error */
+    int64_t *opt_values; /* for each root; a point that the spec takes, if there is no error */
+    enum opt_source *opt_sources;
     struct flat_input *inputs;
     size_t input_count;
     const dynshape_node *unseen; /* the first null or list of nulls that no example explains */
@@ -67,6 +71,11 @@ static inline void count_repeat(struct repeats *repeats, const struct flat_input
 
 /* Ends a message on the first of `count`: " (and 3 more like it)", or nothing. */
 struct quoted and_more(size_t count);
+
+/* opt.c */
+
+/* Fills in `opt_values`, and returns the verdict on the example. */
+dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findings *findings);
 
 /* inputs.c */
 
@@ -117,10 +126,12 @@ enum loss {
     LOSES_RANGES = 16,
     LOSES_HINT_BOUNDS = 32,
     LOSES_INTEGERS = 64,
+    LOSES_OPT = 128,
     KEEPS_ONLY_RANGES = LOSES_SUMS | LOSES_MULTIPLES | LOSES_EQUALITIES | LOSES_INTEGERS
 };
 
-/* Warns once of each constraint of these kinds, unless there has been an error. */
+/* Warns once of each constraint of these kinds, and of the spec's values and constraints, which no
+ * target keeps. It says nothing after an error. */
 void report_losses(struct emitter *emitter, unsigned losses);
 
 /* torch.c */

@@ -1,6 +1,7 @@
 /* Names each constraint that a target drops, once, where the spec first states it. */
 #include "base/text.h"
 #include "emit/emit.h"
+#include "spec/constraint.h"
 
 #include <inttypes.h>
 
@@ -28,6 +29,42 @@ struct auditor {
     struct lost_hints integers;
 };
 
+static void audit_values_and_opt(struct auditor *auditor, size_t root) {
+    struct emitter *emitter = auditor->emitter;
+    struct reporter *reporter = &emitter->reporter;
+    const struct dim *dim = &emitter->spec->dims[root];
+    if (dim->value_count && (uint64_t)(dim->range.high - dim->range.low) >= dim->value_count) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
+               "%s drops the values of %s, and takes the sizes between them too", emitter->tool,
+               quote(dim->name).text);
+        report_help(reporter, CHECK_HELP);
+    }
+    if (dim->has_opt && (auditor->losses & LOSES_OPT)) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
+               "%s has no place for the opt of %s, so it is dropped", emitter->tool,
+               quote(dim->name).text);
+        report_help(reporter,
+                    "keep this spec for the targets trtexec and onnxruntime, which tune for it");
+    } else if (emitter->opt_sources[root] == OPT_SPEC && emitter->opt_values[root] != dim->opt) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
+               "%s is tuned for %s = %" PRId64 ", since its opt %" PRId64
+               " would break a constraint",
+               emitter->tool, quote(dim->name).text, emitter->opt_values[root], dim->opt);
+        report_help(reporter, "choose opt sizes that meet the constraints together");
+    }
+}
+
+static void report_constraints(struct emitter *emitter) {
+    struct reporter *reporter = &emitter->reporter;
+    for (size_t i = 0; i < emitter->spec->constraint_count; i++) {
+        const struct constraint *constraint = &emitter->spec->constraints[i];
+        report(reporter, RULE_LOSSY_CONVERSION, at_constraint(reporter, emitter->spec, constraint),
+               "%s drops the constraint %s, so its dims may all reach their max at once",
+               emitter->tool, quote(constraint->text).text);
+        report_help(reporter, CHECK_HELP);
+    }
+}
+
 static void audit_root(struct auditor *auditor, const dynshape_node *leaf, size_t index) {
     struct emitter *emitter = auditor->emitter;
     struct reporter *reporter = &emitter->reporter;
@@ -37,7 +74,7 @@ static void audit_root(struct auditor *auditor, const dynshape_node *leaf, size_
     struct root_use *use = &auditor->uses[root];
     if (!use->leaf) {
         *use = (struct root_use){leaf, index, false};
-
+        audit_values_and_opt(auditor, root);
         if ((auditor->losses & LOSES_RANGES) && (dim->range.low > 0 || dim->has_max)) {
             report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
                    "%s drops the range %s of %s", emitter->tool, range_text(dim_range(dim)).text,
@@ -144,4 +181,5 @@ void report_losses(struct emitter *emitter, unsigned losses) {
         }
     }
     report_hints(&auditor);
+    report_constraints(emitter);
 }

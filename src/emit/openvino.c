@@ -52,5 +52,5 @@ void emit_openvino(struct emitter *emitter) {
     }
     buffer_char(out, '\n');
     report_unseen(emitter);
-    report_losses(emitter, KEEPS_ONLY_RANGES);
+    report_losses(emitter, KEEPS_ONLY_RANGES | LOSES_OPT);
 }

@@ -189,5 +189,5 @@ void emit_python(struct emitter *emitter) {
     write_node(out, spec->tree, variables, 0);
     buffer_char(out, '\n');
     buffer_string(out, adapter);
-    report_losses(emitter, LOSES_SUMS);
+    report_losses(emitter, LOSES_OPT | LOSES_SUMS);
 }

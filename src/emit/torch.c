@@ -104,7 +104,7 @@ void emit_torch(struct emitter *emitter) {
     }
     buffer_free(&lowering.text);
     write_lowered(emitter, builder);
-    report_losses(emitter, LOSES_SUMS | LOSES_HINT_BOUNDS);
+    report_losses(emitter, LOSES_OPT | LOSES_SUMS | LOSES_HINT_BOUNDS);
     if (emitter->spec->outputs && !emitter->reporter.errors) {
         struct reporter *reporter = &emitter->reporter;
         report(reporter, RULE_LOSSY_CONVERSION, at_key(at_node(reporter, emitter->spec->outputs)),

@@ -113,23 +113,29 @@ struct dim dim_within(const struct dim *dim, struct interval range) {
     return narrowed;
 }
 
-int64_t dim_greatest_at(const dynshape_spec *spec, size_t dim, int64_t *point) {
+int64_t greatest_under(const struct constraint *constraint, size_t dim, struct interval sizes,
+                       int64_t *point) {
     const int64_t kept = point[dim];
-    struct interval left = spec->dims[dim].range;
-    for (size_t i = 0; i < spec->constraint_count; i++) {
-        const struct constraint *constraint = &spec->constraints[i];
-        int64_t fitting = constraint_has_dim(constraint, dim) ? left.low : left.high;
-        while (fitting < left.high) {
-            point[dim] = left.high - (left.high - fitting) / 2;
-            if (constraint_holds(constraint, point)) {
-                fitting = point[dim];
-            } else {
-                left.high = point[dim] - 1;
-            }
+    while (sizes.low < sizes.high) {
+        point[dim] = sizes.high - (sizes.high - sizes.low) / 2;
+        if (constraint_holds(constraint, point)) {
+            sizes.low = point[dim];
+        } else {
+            sizes.high = point[dim] - 1;
         }
     }
     point[dim] = kept;
-    return dim_round_down(&spec->dims[dim], left.high);
+    return sizes.low;
+}
+
+int64_t dim_greatest_at(const dynshape_spec *spec, size_t dim, int64_t *point) {
+    struct interval sizes = spec->dims[dim].range;
+    for (size_t i = 0; i < spec->constraint_count; i++) {
+        if (constraint_has_dim(&spec->constraints[i], dim)) {
+            sizes.high = greatest_under(&spec->constraints[i], dim, sizes, point);
+        }
+    }
+    return dim_round_down(&spec->dims[dim], sizes.high);
 }
 
 int64_t *least_point(const dynshape_spec *spec, struct arena *arena) {

@@ -59,6 +59,11 @@ int64_t dim_round_down(const struct dim *dim, int64_t size);
  * The result's range may be one size, or empty. */
 struct dim dim_within(const struct dim *dim, struct interval range);
 
+/* The greatest size of a root within `sizes` at which the constraint holds, with the others as in
+ * `point`; the least if there is none. The point ends as it began. */
+int64_t greatest_under(const struct constraint *constraint, size_t dim, struct interval sizes,
+                       int64_t *point);
+
 /* The greatest size that a root takes with the others as in `point`, which fits the constraints
  * when that root is at its min. The point ends as it began. */
 int64_t dim_greatest_at(const dynshape_spec *spec, size_t dim, int64_t *point);

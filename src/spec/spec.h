@@ -19,6 +19,7 @@ struct dim {
     const int64_t
         *values; /* if there are any, the only sizes: ascending, from the min to the max */
     size_t value_count;
+    int64_t greatest; /* of a finished spec: the max, or less if the constraints allow no more */
     bool has_opt;
     int64_t opt; /* a size that the root takes by itself; with others it may break a constraint */
 };

@@ -1,5 +1,6 @@
 /* The rules for "constraints". They run once it is known which dims the inputs give a value to. */
 #include "base/text.h"
+#include "spec/effective.h"
 #include "spec/expansion.h"
 #include "spec/validate_expressions.h"
 
@@ -202,7 +203,7 @@ void validate_constraints(struct validator *validator) {
         return;
     }
     warn_for_torch(validator->reporter, list);
-    const int64_t *minima = least_point(spec, scratch_of(validator));
+    int64_t *minima = least_point(spec, scratch_of(validator));
     spec->constraints = ARENA_ARRAY(&spec->arena, struct constraint, list->count);
     if (!minima || !spec->constraints) {
         return;
@@ -222,4 +223,7 @@ void validate_constraints(struct validator *validator) {
     }
     qsort(spec->constraints, spec->constraint_count, sizeof *spec->constraints,
           compare_constraints);
+    if (!validator->reporter->errors) {
+        find_greatest_sizes(spec, minima);
+    }
 }

@@ -85,6 +85,7 @@ void validate_dims(struct validator *validator) {
     for (size_t i = 0; i < outline->dim_count; i++) {
         struct declared_dim *declared = outline->dims[i];
         declared->dim.self = (dynshape_term){1, i};
+        declared->dim.greatest = declared->dim.range.high;
         spec->dims[i] = declared->dim;
         declared->has_unreadable_range |= !validate_value_order(validator->reporter, declared);
         if (!declared->has_unreadable_range) {

@@ -1,5 +1,7 @@
 #include "analysis/refine/ranges.h"
 
+#include "analysis/refine/limits.h"
+
 /* Narrows a root so that `value` is at least `min`. */
 static void require_min(struct relation value, int64_t min,
                         const struct torch_suggestion *suggestion) {
@@ -135,6 +137,7 @@ void settle_ranges(struct refinement *refinement) {
             }
         }
     }
+    carry_values(refinement);
     for (size_t i = 0; i < refinement->dim_count && has_no_fault(refinement); i++) {
         if (is_root(&refinement->dims[i]) && refinement->dims[i].changed_by) {
             settle_range(refinement, &refinement->dims[i]);

@@ -1,6 +1,8 @@
 /* Makes the spec that PyTorch's suggestions ask for, and says how it differs. */
 #include "analysis/refine/hinted_axes.h"
+#include "analysis/refine/limits.h"
 #include "analysis/refine/solve.h"
+#include "base/text.h"
 #include "spec/builder.h"
 #include "spec/formula.h"
 #include "json/source.h"
@@ -55,21 +57,6 @@ static void rewrite_axis(void *context, dynshape_builder *builder, const dynshap
     buffer_truncate(&rewriter->text, 0);
 }
 
-static void write_refined_dim(void *context, struct buffer *out, const char *name, size_t length) {
-    const struct refinement *refinement = context;
-    const struct relation value =
-        refinement->dims[spec_dim_named(refinement->spec, name, length)].value;
-    const bool is_compound = value.dim && (value.scale != 1 || value.offset);
-    buffer_string(out, is_compound ? "(" : "");
-    if (value.dim) {
-        affine_write_term(out, 0, value.scale, value.dim->name);
-        affine_write_constant(out, 1, value.offset);
-    } else {
-        buffer_integer(out, value.offset);
-    }
-    buffer_string(out, is_compound ? ")" : "");
-}
-
 static void rewrite_output_axis(void *context, dynshape_builder *builder, const dynshape_node *node,
                                 size_t index) {
     struct rewriter *rewriter = context;
@@ -92,7 +79,12 @@ static dynshape_status finish(const struct refinement *refinement, dynshape_buil
     for (size_t i = 0; status == DYNSHAPE_INVALID && i < dynshape_findings_count(faults); i++) {
         report(refinement->reporter, RULE_BAD_FIX, refinement->suggestions.items[0].place,
                "these fixes make the spec unsound: %s", dynshape_findings_get(faults, i)->message);
-        report_help(refinement->reporter, "narrow the ranges in the spec, and export again");
+        const bool is_constraint =
+            starts_with(dynshape_findings_get(faults, i)->pointer, "/constraints");
+        report_help(refinement->reporter,
+                    is_constraint
+                        ? "remove the constraint, refine, and state it again over the new dims"
+                        : "narrow the ranges in the spec, and export again");
     }
     dynshape_findings_free(faults);
     return status;
@@ -105,14 +97,12 @@ static dynshape_status build(const struct refinement *refinement, dynshape_spec 
         return status;
     }
     builder_set_schema(builder, refinement->spec->schema);
-    for (size_t i = 0; i < refinement->dim_count; i++) {
-        const struct refined_dim *dim = &refinement->dims[i];
-        if (is_root(dim)) {
-            dynshape_add_dim(builder, dim->name, dim->range.low, refined_range(dim).max);
-        }
-    }
+    add_refined_dims(refinement, builder);
     struct rewriter rewriter = {.refinement = refinement};
     builder_copy_tree(builder, refinement->spec->tree, rewrite_axis, &rewriter);
+    if (!refinement->reporter->errors) {
+        add_refined_constraints(refinement, builder);
+    }
     builder_copy_outputs(builder, refinement->spec, rewrite_output_axis, &rewriter);
     buffer_free(&rewriter.text);
     if (refinement->reporter->errors) {
@@ -175,6 +165,7 @@ static dynshape_status describe_changes(const struct refinement *refinement,
     for (size_t i = 0; i < refinement->spec->slot_count; i++) {
         describe_replaced_hints(&out, refinement, refinement->spec->slots[i], refined->slots[i]);
     }
+    describe_moved_opts(&out, refinement, refined);
     return buffer_release(&out, changes);
 }
 

@@ -18,9 +18,11 @@ struct refined_dim {
     const struct torch_suggestion *changed_by; /* the latest to change it, or NULL */
     struct interval range;                     /* of a root */
     bool has_max;                              /* as for a dim of a spec */
-    bool is_new;                               /* the spec does not have it */
-    bool is_built_on;                          /* it is on the right side of a suggestion */
-    bool is_min_replaced;                      /* by a suggestion */
+    const int64_t *values;                     /* likewise */
+    size_t value_count;
+    bool is_new;          /* the spec does not have it */
+    bool is_built_on;     /* it is on the right side of a suggestion */
+    bool is_min_replaced; /* by a suggestion */
     bool is_max_replaced;
     int64_t largest_scale; /* that it has on a right side */
 };

@@ -3,7 +3,7 @@
  * A fact too large to build is left out. That proves less, never more, and each counterexample is
  * held against the whole spec afterwards. */
 #include "analysis/verify/verification.h"
-#include "spec/constraint.h"
+#include "spec/effective.h"
 
 static const struct expr *among_values(const struct expr *symbol, const struct dim *dim) {
     const struct expr *any = expr_is(symbol, dim->values[0]);
@@ -46,29 +46,24 @@ static void add_fact(struct run *run, const struct expr *fact) {
 
 /* What a constraint leaves of a root is its symbol's range, so that linear proofs have it without
  * the product. A root that is left one size stays a symbol, to keep its name in findings. */
-static struct interval symbol_range(const dynshape_spec *spec, size_t dim, int64_t *minima) {
-    struct interval range = spec->dims[dim].range;
-    const int64_t greatest = dim_greatest_at(spec, dim, minima);
-    if (!spec->dims[dim].has_max) {
-        range.high = interval_add(interval_point(range.low), interval_point(UNBOUNDED_REACH)).high;
+static struct interval symbol_range(const struct dim *dim) {
+    const int64_t low = dim->range.low;
+    if (!dim_is_bounded(dim)) {
+        return interval_add(interval_point(low), (struct interval){0, UNBOUNDED_REACH});
     }
-    if (greatest < range.high) {
-        range.high = greatest > range.low ? greatest : range.low + 1;
-    }
-    return range;
+    return (struct interval){low, dim->greatest > low ? dim->greatest : low + 1};
 }
 
 void bind_dims(struct verification *verification) {
     struct run *run = &verification->run;
     const dynshape_spec *spec = verification->spec;
-    int64_t *minima = least_point(spec, &run->arena);
     verification->dims = ARENA_ARRAY(&run->arena, const struct expr *, spec->dim_count);
-    if (!minima || !verification->dims) {
+    if (!verification->dims) {
         return;
     }
     for (size_t i = 0; i < spec->dim_count; i++) {
         verification->dims[i] =
-            expr_symbol(&run->algebra, spec->dims[i].name, ROLE_DIM, symbol_range(spec, i, minima));
+            expr_symbol(&run->algebra, spec->dims[i].name, ROLE_DIM, symbol_range(&spec->dims[i]));
         if (spec->dims[i].value_count) {
             add_fact(run, among_values(verification->dims[i], &spec->dims[i]));
         }

@@ -1,27 +1,58 @@
 /* What a verification comes to: its sentences, and the shapes of the outputs. */
 #include "analysis/verify/verification.h"
 #include "base/text.h"
+#include "spec/effective.h"
 #include "symbolic/print.h"
 #include "symbolic/substitute.h"
 
 #include <inttypes.h>
 
-enum { MOST_LISTED_DIMS = 8, MOST_LIFTED_DIMS = 8 };
+enum {
+    MOST_LISTED_DIMS = 8,
+    MOST_LISTED_VALUES = 6,
+    MOST_LISTED_CONSTRAINTS = 4,
+    MOST_LIFTED_DIMS = 8
+};
+
+static void write_sizes(struct buffer *out, const struct dim *dim, struct interval range) {
+    range.high = dim->greatest < range.high ? dim->greatest : range.high;
+    const size_t count = dim->value_count ? values_below(dim, range.high) + 1 : 0;
+    if (!count || count > MOST_LISTED_VALUES) {
+        buffer_format(out, "%" PRId64 "..%" PRId64 "%s", range.low, range.high,
+                      count ? " as listed" : "");
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        buffer_format(out, "%s%" PRId64, i ? ", " : "{", dim->values[i]);
+    }
+    buffer_char(out, '}');
+}
+
+static void write_constraints(struct buffer *out, const dynshape_spec *spec) {
+    for (size_t i = 0; i < spec->constraint_count && i < MOST_LISTED_CONSTRAINTS; i++) {
+        buffer_format(out, "%s%s", i ? " and " : ", where ",
+                      escaped(spec->constraints[i].text).text);
+    }
+    if (spec->constraint_count > MOST_LISTED_CONSTRAINTS) {
+        buffer_format(out, " and %zu more", spec->constraint_count - MOST_LISTED_CONSTRAINTS);
+    }
+}
 
 static void write_ranges(struct buffer *out, const struct verification *verification) {
     const dynshape_spec *spec = verification->spec;
     size_t unbounded = 0;
     for (size_t i = 0; i < spec->dim_count; i++) {
         const struct interval range = expr_bounds(verification->dims[i]);
-        unbounded += !spec->dims[i].has_max;
+        unbounded += !dim_is_bounded(&spec->dims[i]);
         if (i < MOST_LISTED_DIMS) {
-            buffer_format(out, "%s%s = %" PRId64 "..%" PRId64, i ? ", " : ": ",
-                          escaped(spec->dims[i].name).text, range.low, range.high);
+            buffer_format(out, "%s%s = ", i ? ", " : ": ", escaped(spec->dims[i].name).text);
+            write_sizes(out, &spec->dims[i], range);
         }
     }
     if (spec->dim_count > MOST_LISTED_DIMS) {
         buffer_format(out, " and %zu more", spec->dim_count - MOST_LISTED_DIMS);
     }
+    write_constraints(out, spec);
     buffer_char(out, '.');
     if (unbounded) {
         buffer_format(out, " %zu dim%s no max, and %s proved to %d past %s min.", unbounded,

@@ -14,7 +14,7 @@ static const struct option to_option = {
 static const struct option opt_option = {
     .name = "opt",
     .value_name = "DIM=N",
-    .help = "the size to tune a profile for (default: the example's, or the middle)",
+    .help = "the size to tune for (default: its opt, the example's, the middle)",
     .repeats = true};
 static const struct option names_option = {.name = "names",
                                            .value_name = "A,B",

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 /* One long name must not widen every row. */
-enum { COLUMNS = 3, WIDEST_COLUMN = 60 };
+enum { COLUMNS = 3, WIDEST_COLUMN = 60, MOST_VALUES_ON_AXIS = 6 };
 
 /* The rows are made twice: to measure the columns while `out` is NULL, then to print them. */
 struct table {
@@ -44,17 +44,42 @@ static void write_range(struct buffer *cell, dynshape_range range) {
     }
 }
 
+/* Returns false, and writes nothing, unless the axis follows one dim of a few listed values. */
+static bool write_listed_sizes(struct table *table, const dynshape_axis *axis) {
+    const dynshape_term *term = dynshape_axis_term(axis, 0);
+    size_t count = 0;
+    const int64_t *values = term ? dynshape_dim_values(table->spec, term->dim, &count) : NULL;
+    if (!values || dynshape_axis_term(axis, 1)) {
+        return false;
+    }
+    while (values[count - 1] > dynshape_dim_effective_range(table->spec, term->dim).max) {
+        count--;
+    }
+    if (count > MOST_VALUES_ON_AXIS) {
+        return false;
+    }
+    const int64_t least = dynshape_axis_range(table->spec, axis).min;
+    for (size_t i = 0; i < count; i++) {
+        buffer_string(&table->cells[2], i ? "|" : "");
+        buffer_integer(&table->cells[2], least + term->coefficient * (values[i] - values[0]));
+    }
+    return true;
+}
+
 static void write_axis(struct table *table, const dynshape_axis *axis) {
     struct buffer *shape = &table->cells[1];
     struct buffer *sizes = &table->cells[2];
     const dynshape_axis_kind kind = dynshape_axis_kind_of(axis);
-    const dynshape_range range = dynshape_axis_range(table->spec, axis);
+    const dynshape_range range = dynshape_axis_effective_range(table->spec, axis);
     const char *text = dynshape_axis_text(axis);
     if (text) {
         take(&text, "_DimHint.");
         buffer_string(shape, text);
     } else {
         buffer_integer(shape, range.min);
+    }
+    if (write_listed_sizes(table, axis)) {
+        return;
     }
     const dynshape_term *term = dynshape_axis_term(axis, 0);
     if (!term && kind != DYNSHAPE_AXIS_SIZE && !range.min && range.max == DYNSHAPE_UNBOUNDED) {
@@ -126,6 +151,39 @@ static void add_output(struct table *table, const dynshape_node *node) {
     end_row(table);
 }
 
+static void add_dim(struct table *table, size_t dim) {
+    struct buffer *notes = &table->cells[2];
+    const dynshape_range range = dynshape_dim_range(table->spec, dim);
+    const dynshape_range effective = dynshape_dim_effective_range(table->spec, dim);
+    size_t count = 0;
+    const int64_t *values = dynshape_dim_values(table->spec, dim, &count);
+    int64_t opt = 0;
+    buffer_string(&table->cells[0], dynshape_dim_name(table->spec, dim));
+    write_range(&table->cells[1], range);
+    for (size_t i = 0; i < count; i++) {
+        buffer_format(notes, "%s%" PRId64, i ? ", " : "only ", values[i]);
+    }
+    if (effective.max != range.max) {
+        buffer_format(notes, "%sconstrained to ", notes->length ? "; " : "");
+        write_range(notes, effective);
+    }
+    if (dynshape_dim_opt(table->spec, dim, &opt)) {
+        buffer_format(notes, "%sopt %" PRId64, notes->length ? "; " : "", opt);
+    }
+    end_row(table);
+}
+
+/* They stand below the table, so as not to widen its first column. */
+static void write_constraints(const dynshape_spec *spec, struct output *out) {
+    const char *text = NULL;
+    for (size_t i = 0; (text = dynshape_constraint_text(spec, i)); i++) {
+        buffer_string(&out->text, i ? "" : "\nconstraint\n");
+        write_for_display(&out->text, text, strlen(text));
+        buffer_char(&out->text, '\n');
+        output_drain(out);
+    }
+}
+
 static void add_rows(struct table *table) {
     buffer_string(&table->cells[0], "input");
     buffer_string(&table->cells[1], "shape");
@@ -146,9 +204,7 @@ static void add_rows(struct table *table) {
         end_row(table);
     }
     for (size_t i = 0; i < dynshape_dim_count(table->spec); i++) {
-        buffer_string(&table->cells[0], dynshape_dim_name(table->spec, i));
-        write_range(&table->cells[1], dynshape_dim_range(table->spec, i));
-        end_row(table);
+        add_dim(table, i);
     }
 }
 
@@ -161,6 +217,7 @@ static enum exit_code run(struct job *job) {
     add_rows(&table);
     table.out = &job->result;
     add_rows(&table);
+    write_constraints(spec, table.out);
     for (size_t i = 0; i < COLUMNS; i++) {
         buffer_free(&table.cells[i]);
     }
