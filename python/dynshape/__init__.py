@@ -7,9 +7,10 @@ the path of a JSON file. Only `dump` and `load` import PyTorch.
 import ctypes
 import itertools
 import json
+import re
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ._arguments import bind, by_position, describe, name_in_order, require_tuple
@@ -59,6 +60,22 @@ def _warn(findings: Sequence[Finding]) -> None:
     for finding in findings:
         if not finding.rule.startswith(("torch-", "unchecked-axis", "matched-by-position")):
             warnings.warn(str(finding), DynshapeWarning, stacklevel=3)
+
+
+def _dropped(findings: Sequence[Finding]) -> list[Finding]:
+    """The limits on the inputs that no `Dim` can state, at the places where loading noted them."""
+    return [
+        replace(
+            finding,
+            rule="lossy-conversion",
+            message=f"PyTorch drops the spec's {key}, and takes every size within the ranges",
+            help="run `check` on requests to keep enforcing them",
+        )
+        for finding in findings
+        for key in ("values", "constraints")
+        if finding.rule == "torch-extension"
+        and re.fullmatch(f"(/dims/[^/]+)?/{key}", finding.pointer)
+    ]
 
 
 def _arguments_of(
@@ -111,7 +128,8 @@ def load(
     The examples restore tuples and other pytree types; without them every array is a list. With no
     `model`, positional examples take the spec's names in order; with one, the result is by name. A
     sum becomes `Dim.DYNAMIC`, and a name that sympy reserves gains an underscore. The spec's
-    `outputs` are validated, and have no part in the result.
+    `outputs` are validated, and have no part in the result. Nor has an `opt`. PyTorch cannot hold
+    `values` or `constraints`, so each warns.
     """
     with Scope() as scope:
         loaded = scope.spec(spec)
@@ -120,6 +138,7 @@ def load(
             for finding in scope.warnings
             if finding.rule == "torch-reserved-name"
         }
+        _warn(_dropped(scope.warnings))
         has_examples = args is not None or kwargs is not None
         examples = (
             _arguments_of(loaded, () if args is None else args, kwargs or {}, model)

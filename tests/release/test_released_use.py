@@ -50,7 +50,9 @@ def test_rule_examples(line, run, expect, tmp_path):
     rule = json.loads(line)
     (tmp_path / "spec.json").write_text(rule.get("spec", ""), "utf-8")
     outcomes = []
-    for example in rule["bad"], rule["good"]:
+    # A release may add optional keys, and the recorded example of an unknown one has become one.
+    bad = rule["bad"].replace('"opt"', '"step"') if rule["name"] == "unknown-key" else rule["bad"]
+    for example in bad, rule["good"]:
         (tmp_path / "example").write_text(example, "utf-8")
         outcomes.append(outcome(run("sh", "-c", f"dynshape {rule['command']}", status=None)))
     assert outcomes[0]["rules"].get(rule["name"]) == rule["severity"]

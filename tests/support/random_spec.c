@@ -179,6 +179,21 @@ static void put_tensor_of_roots(struct generator *generator) {
     put(generator, "]");
 }
 
+static void put_constraints(struct generator *generator) {
+    static const char *const sides[][2] = {
+        {"count*listed", "listed * count"},
+        {"count + 2*listed", "listed+(count+listed)"},
+        {"count*count + count*listed", "count*(listed + count)"}};
+    put(generator, ",\"constraints\":[");
+    for (size_t i = 1 + prng_below(&generator->meaning, 2); i > 0; i--) {
+        const size_t side = prng_below(&generator->meaning, LENGTH_OF(sides));
+        const int64_t bound = prng_between(&generator->meaning, 5, 30);
+        buffer_format(&generator->out, "\"%s <= %" PRId64 "\"",
+                      sides[side][pick_spelling(generator, 2)], bound);
+        put(generator, i > 1 ? "," : "]");
+    }
+}
+
 static void put_outputs(struct generator *generator) {
     static const char *const signs[] = {"+", " - ", "*", "//"};
     struct prng *meaning = &generator->meaning;
@@ -222,6 +237,10 @@ static void put_container(struct generator *generator, size_t depth) {
         put(generator, is_named ? ",\"roots\":" : ",");
         put_tensor_of_roots(generator);
     }
+    if (depth == 0 && generator->options.constraints) {
+        put(generator, is_named ? ",\"budget\":" : ",");
+        put(generator, "[\"count\",\"listed\"]");
+    }
     put(generator, is_named ? "}" : "]");
 }
 
@@ -256,6 +275,11 @@ static void put_dims(struct generator *generator) {
     for (size_t i = 0; i < generator->root_count; i++) {
         put(generator, i ? "," : "");
         put_dim(generator, &generator->roots[(first + i) % generator->root_count]);
+    }
+    if (generator->options.constraints) {
+        put(generator, ",\"count\":{\"min\":1,\"max\":5,\"derived\":[]}");
+        put(generator,
+            ",\"listed\":{\"opt\":4,\"values\":[2,4,5],\"min\":2,\"max\":5,\"derived\":[]}");
     }
     if (generator->options.outputs) {
         put(generator, ",\"pinned\":{\"min\":2,\"max\":5,\"derived\":[]}");
@@ -313,6 +337,9 @@ char *random_spec_json(uint64_t seed, struct random_spec_options options) {
         put(&generator, "[");
         put_sum(&generator);
         put(&generator, "]");
+    }
+    if (options.constraints) {
+        put_constraints(&generator);
     }
     if (options.outputs) {
         put_outputs(&generator);

@@ -37,7 +37,13 @@ def with_sum(text):
     return {**spec([["a", "b", text]], a=dim(), b=dim()), "sums": [text]}
 
 
+def with_constraint(text):
+    return {**spec([["a", "b"]], a=dim(), b=dim()), "constraints": [text]}
+
+
 ACCEPTED = [
+    *map(with_constraint, ["a*b <= 99", " b*(a + 1)<=99 ", "a + b - 99 <= -1"]),
+    spec([["d"]], d={**dim(2, 8), "values": [2, 4, 8], "opt": 4}),
     spec(None),
     spec([]),
     spec({}),
@@ -54,6 +60,9 @@ ACCEPTED = [
 ]
 
 REFUSED = [
+    *map(with_constraint, [7, "a*b", "a*b < 99", "a <= b", "a // 2 <= 99", "a <= 99\n"]),
+    *(spec([["d"]], d={**dim(2, 8), "values": each}) for each in [2, [2], [2, 2, 8], [2, "8"]]),
+    *(spec([["d"]], d={**dim(2, 8), "opt": each}) for each in [None, -1, "4"]),
     [],
     {"dims": {}},
     {"dynamic_shapes": None},
@@ -63,7 +72,7 @@ REFUSED = [
     {"dynamic_shapes": None, "dims": []},
     *map(spec, [3, "_DimHint.AUTO", [3], {"x": 3}, {"x": True}, [[[1], 2]]]),
     spec(["d"], d=dim()),
-    *(spec([["d"]], d=entry) for entry in [None, {**dim(), "opt": 2}, dim(derived=[2])]),
+    *(spec([["d"]], d=entry) for entry in [None, {**dim(), "step": 2}, dim(derived=[2])]),
     *(spec([["d"]], d=dim(low)) for low in [-1, "1", True, None, 1.5]),
     *(spec([["d"]], d=dim(0, high)) for high in [0, -1, LARGEST + 1, "8"]),
     spec([["d"]], d=dim(LARGEST, None)),

@@ -234,6 +234,17 @@ def test_sums_and_derived_dims_of_reserved_names_export():
     assert module(ones(6, 2), ones(6, 9), ((ones(6, 7), ones(6, 7)),))[0].shape == (6, 9)
 
 
+def test_load_warns_of_values_and_constraints_and_check_enforces_them():
+    dims = {"n": {"min": 2, "max": 8, "derived": [], "values": [2, 4, 8], "opt": 4}}
+    spec = {"dynamic_shapes": [["n"]], "dims": dims, "constraints": ["n*n <= 16"]}
+    with pytest.warns(ds.DynshapeWarning, match="lossy-conversion") as caught:
+        ((n,),) = ds.load(spec)
+    assert (n.min, n.max, len(caught)) == (2, 8, 2)
+    for size, rule in (3, "out-of-range"), (8, "constraint-violated"):
+        with pytest.raises(ds.DynshapeError, match=rule):
+            ds.check(spec, (ones(size),))
+
+
 def test_dump_keeps_what_pytorch_drops():
     spec = ds.dump({"x": {-1: seq, 0: Dim.AUTO(min=2)}}, (ones(3, 4, 5),))
     assert spec["dynamic_shapes"] == {"x": ["_DimHint.AUTO(min=2)", 4, "seq"]}

@@ -53,7 +53,7 @@ static void refuses_wrong_keys_and_types(void **state) {
         {"{'dynamic_shapes': null}", "missing-key"},
         {WITH_N_AS("{'min': 2, 'max': 9}"), "missing-key"},
         {"{'dynamic_shapes': null, 'dims': {}, 'opset': 18}", "unknown-key"},
-        {WITH_N_AS("{'min': 2, 'max': 9, 'opt': 4, 'derived': []}"), "unknown-key"},
+        {WITH_N_AS("{'min': 2, 'max': 9, 'step': 4, 'derived': []}"), "unknown-key"},
         {WITH_N_AS("{'min': 2, 'Max': 9, 'derived': []}"), "missing-key unknown-key"},
         {"[]", "wrong-type"},
         {"{'dynamic_shapes': null, 'dims': []}", "wrong-type"},

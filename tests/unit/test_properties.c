@@ -12,6 +12,7 @@ static char *varied_spec_json(uint64_t seed) {
                                                                .no_hints = seed % 5 == 0,
                                                                .no_sums = seed % 7 == 0,
                                                                .outputs = seed % 2 == 0,
+                                                               .constraints = seed % 4 < 2,
                                                                .spelling = seed});
 }
 
@@ -74,8 +75,9 @@ static void a_dump_loads_as_the_same_spec_and_dumps_as_the_same_text(void **stat
 static void respelling_changes_nothing(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        char *plain = random_spec_json(seed, (struct random_spec_options){0});
-        char *respelt = random_spec_json(seed, (struct random_spec_options){.spelling = ~seed});
+        char *plain = random_spec_json(seed, (struct random_spec_options){.constraints = seed % 2});
+        char *respelt = random_spec_json(
+            seed, (struct random_spec_options){.constraints = seed % 2, .spelling = ~seed});
         assert_string_not_equal(plain, respelt);
         dynshape_spec *spec = spec_or_fail(plain);
         assert_spec_is(spec, respelt);

@@ -1,5 +1,6 @@
 #include "analysis/verify/help.h"
 
+#include "analysis/verify/listed_advice.h"
 #include "analysis/verify/wording.h"
 #include "symbolic/node.h"
 #include "symbolic/print.h"
@@ -169,9 +170,8 @@ static void write_spec_change(struct buffer *out, const struct advice *advice, b
     }
 }
 
-void write_remedy(struct buffer *out, const struct verification *verification,
-                  const struct fault *fault, const struct advice *advice,
-                  struct fixed_sizes fixed) {
+void write_remedy(struct buffer *out, struct verification *verification, const struct fault *fault,
+                  const struct advice *advice, struct fixed_sizes fixed) {
     const enum rule rule = fault->requirement->rule;
     const bool has_advice = advice->kind >= ADVICE_SUFFICIENT;
     if (rule == RULE_ASSUMED_CONDITION) {
@@ -182,6 +182,8 @@ void write_remedy(struct buffer *out, const struct verification *verification,
     } else if ((fixed.frozen_in || fixed.weight) && fault->kind == FAULT_FAILS && has_advice &&
                fixes_every_dim(advice)) {
         write_frozen(out, advice, fixed);
+    } else if (fault->kind == FAULT_FAILS && write_listed_advice(out, verification, fault)) {
+        return;
     } else if (has_advice) {
         const bool is_must = advice->kind == ADVICE_EXACT && fault->kind == FAULT_FAILS;
         buffer_string(out, is_must ? "" : "this does not happen where ");

@@ -108,7 +108,7 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
                                  "A constraint is a sum of products of dims with positive "
                                  "coefficients, then <=, then an integer. Each of its dims must be "
                                  "on an axis, and it must hold when all are at their min.",
-                             .command = "lint example",
+                             .command = "lint example --ignore torch-extension",
                              .bad = BUDGETED("n*s <= 8"),
                              .good = BUDGETED("n*s <= 512")},
     [RULE_UNKNOWN_DIM] =

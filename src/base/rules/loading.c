@@ -57,7 +57,7 @@ const dynshape_rule loading_rules[RULE_COUNT] = {
                         "ignored. Keys are case-sensitive.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
-                " \"dims\": {\"n\": {\"min\": 1, \"opt\": 8, \"max\": 64, \"derived\": []}}}",
+                " \"dims\": {\"n\": {\"min\": 1, \"step\": 8, \"max\": 64, \"derived\": []}}}",
          .good = sound_spec},
     [RULE_WRONG_TYPE] =
         {.name = "wrong-type",
