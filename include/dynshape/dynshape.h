@@ -16,6 +16,7 @@
 #include <dynshape/builder.h>
 #include <dynshape/common.h>
 #include <dynshape/diff.h>
+#include <dynshape/draw.h>
 #include <dynshape/emit.h>
 #include <dynshape/findings.h>
 #include <dynshape/import.h>

@@ -32,6 +32,9 @@ struct run {
     size_t case_count;
     size_t case_index;
 
+    struct step *first_step; /* each leads to the next that was begun */
+    struct step *last_step;
+
     size_t steps;         /* layers applied, in all cases and turns of loops */
     size_t trusted_steps; /* of these, those whose shapes are taken from the file */
     bool trusts_indices;  /* a layer reads at indices that come from values */
@@ -58,6 +61,7 @@ struct step {
     int64_t version;
     bool is_guessed; /* an input is */
     enum step_outcome outcome;
+    const struct step *next;
     jmp_buf *escape; /* while the rule runs */
 };
 

@@ -123,6 +123,12 @@ static void run_graph(struct run *run, const struct graph *graph, const struct s
                               .output_count = node->output_count,
                               .version = node->version,
                               .is_guessed = caller && caller->is_guessed};
+        if (run->last_step) {
+            run->last_step->next = step;
+        } else {
+            run->first_step = step;
+        }
+        run->last_step = step;
         run->steps++;
         take_inputs(step);
         if (step->outcome == STEP_FOLLOWED && !run->arena.failed) {

@@ -176,6 +176,17 @@ static const struct expr *without_refused_zeros(struct verification *verificatio
     return plain ? plain : size;
 }
 
+bool write_size(struct buffer *out, struct verification *verification, const struct expr *size) {
+    if (size->kind != EXPR_INTEGER) {
+        size = without_refused_zeros(verification, size);
+        if (!is_over_dims(verification, size)) {
+            return false;
+        }
+    }
+    expr_write(out, size);
+    return true;
+}
+
 void write_json_shape(struct buffer *out, struct verification *verification,
                       const struct tensor *tensor) {
     if (!tensor || tensor->kind != TENSOR_SHAPED || tensor->is_guessed) {

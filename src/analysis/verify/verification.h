@@ -33,6 +33,18 @@ bool run_and_judge(struct verification *verification);
 
 /* facts.c: fills in `dims`, and the facts of the run. A failure shows in its arena. */
 void bind_dims(struct verification *verification);
+/* Is called once there is a verdict, while the run still stands. It may report on the model, and
+ * shows a lack of memory in the run's arena. */
+struct inspector {
+    void (*inspect)(void *context, struct verification *verification, const dynshape_proof *proof);
+    void *context;
+};
+
+/* dynshape_verify, with an inspector that may be {0}. */
+dynshape_status verify_and_inspect(dynshape_model *model, const dynshape_spec *spec,
+                                   const dynshape_verify_options *options,
+                                   dynshape_findings *findings, struct inspector inspector,
+                                   dynshape_proof **proof);
 
 /* bind.c: gives each input of the model its tensor. Unless they pair, the run cannot go on. */
 enum pairing_outcome bind_inputs(struct verification *verification);
@@ -57,5 +69,8 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
                          dynshape_proof_verdict verdict);
 void write_json_shape(struct buffer *out, struct verification *verification,
                       const struct tensor *tensor);
+
+/* Appends nothing, and returns false, unless the size is known in the spec's dims. */
+bool write_size(struct buffer *out, struct verification *verification, const struct expr *size);
 
 #endif

@@ -121,9 +121,10 @@ const dynshape_verify_options *read_verify_options(const dynshape_verify_options
     return options && are_names_given(options) ? options : NULL;
 }
 
-dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
-                                const dynshape_verify_options *options, dynshape_findings *findings,
-                                dynshape_proof **proof) {
+dynshape_status verify_and_inspect(dynshape_model *model, const dynshape_spec *spec,
+                                   const dynshape_verify_options *options,
+                                   dynshape_findings *findings, struct inspector inspector,
+                                   dynshape_proof **proof) {
     dynshape_verify_options copy;
     options = read_verify_options(options, &copy);
     if (proof) {
@@ -144,6 +145,9 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
     reporter_start(&verification.reporter, findings, spec->source);
     const bool has_verdict =
         run_start(&verification.run, &model->model, &on_model) && prove(made, &verification);
+    if (has_verdict && inspector.inspect && !made->arena.failed) {
+        inspector.inspect(inspector.context, &verification, &made->view);
+    }
     on_model.out_of_memory |= verification.run.arena.failed || made->arena.failed;
     run_free(&verification.run);
     const dynshape_status of_model = reporter_finish(&on_model);
@@ -154,6 +158,12 @@ dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec
         dynshape_proof_free(&made->view);
     }
     return status;
+}
+
+dynshape_status dynshape_verify(dynshape_model *model, const dynshape_spec *spec,
+                                const dynshape_verify_options *options, dynshape_findings *findings,
+                                dynshape_proof **proof) {
+    return verify_and_inspect(model, spec, options, findings, (struct inspector){0}, proof);
 }
 
 void dynshape_proof_free(dynshape_proof *proof) {

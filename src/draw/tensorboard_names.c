@@ -1,0 +1,107 @@
+#include "draw/tensorboard_names.h"
+
+#include "base/quote.h"
+#include "base/text.h"
+#include "draw/forms.h"
+#include "draw/names.h"
+
+struct namer {
+    struct view *view;
+    const char **modules;
+    struct map taken;
+    struct buffer path;
+};
+
+/* The viewer keeps its nodes in JavaScript objects, which have these from the start. */
+static bool is_reserved(const char *name) {
+    static const char *const members[] = {
+        "constructor",    "toString",      "toLocaleString",      "valueOf",
+        "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"};
+    bool is_member = starts_with(name, "__") && ends_with(name, "__");
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        is_member |= equals(name, members[i]);
+    }
+    return is_member;
+}
+
+/* "/" would nest, ":" pick an output, "^" make a control edge, and "(" clash with the viewer's own
+ * name for a node beside a scope. It would fold relu_1, relu_2... into one box: they get relu[1].
+ */
+static void write_part(struct buffer *out, const char *name) {
+    const struct quoted safe = escaped(*name ? name : "unnamed");
+    const size_t length = strlen(safe.text);
+    size_t digits = length;
+    while (digits && is_digit(safe.text[digits - 1])) {
+        digits--;
+    }
+    const bool is_numbered = digits > 1 && digits < length && safe.text[digits - 1] == '_';
+    for (size_t i = 0; i < length; i++) {
+        const char byte = safe.text[i];
+        const bool is_special = byte == '/' || byte == ':' || (!i && (byte == '^' || byte == '('));
+        buffer_char(out, (char)(is_numbered && i == digits - 1 ? '[' : is_special ? '_' : byte));
+    }
+    buffer_string(out, is_numbered ? "]" : is_reserved(safe.text) ? "." : "");
+}
+
+static void start_path(struct namer *namer, const struct module *module, const char *name) {
+    if (module->parent) {
+        buffer_format(&namer->path, "%s/", namer->modules[module->index]);
+    }
+    write_part(&namer->path, name);
+}
+
+static const char *claim_path(struct namer *namer) {
+    return claim_name(&namer->taken, &namer->view->arena, &namer->path);
+}
+
+static void name_source(struct namer *namer, const char **names, const struct view_tensor *tensor,
+                        const struct layer *user) {
+    if (tensor && !tensor->producer && !names[tensor->index]) {
+        start_path(namer, user->module, tensor->value->name);
+        names[tensor->index] = claim_path(namer);
+    }
+}
+
+static void name_sources(struct namer *namer, const char **names, const struct layer *layer) {
+    for (size_t i = 0; i < layer->operand_count; i++) {
+        name_source(namer, names, layer->operands[i].tensor, layer);
+    }
+    for (size_t i = 0; i < layer->body_count; i++) {
+        for (size_t j = 0; j < layer->bodies[i].graph->output_count; j++) {
+            name_source(namer, names, layer->bodies[i].results[j], layer);
+        }
+    }
+}
+
+struct board_names name_for_board(struct view *view) {
+    struct arena *arena = &view->arena;
+    struct namer namer = {view, ARENA_ARRAY(arena, const char *, view->module_count), {0}, {0}};
+    const struct board_names names = {ARENA_ARRAY(arena, const char *, view->layer_count),
+                                      ARENA_ARRAY(arena, const char *, view->tensor_count)};
+    for (size_t i = 1; i < view->module_count && !arena->failed; i++) {
+        start_path(&namer, view->modules[i]->parent, view->modules[i]->name);
+        namer.modules[i] = claim_path(&namer);
+    }
+    for (size_t i = 0; i < view->layer_count && !arena->failed; i++) {
+        const struct layer *layer = view->layers[i];
+        start_path(&namer, layer->module, layer->short_name);
+        if (layer->state != STATE_FINE) {
+            buffer_format(&namer.path, " (%s)", layer_state_word(layer->state));
+        }
+        names.layers[i] = claim_path(&namer);
+        name_sources(&namer, names.tensors, layer);
+    }
+    buffer_free(&namer.path);
+    return names;
+}
+
+/* The viewer takes any operator with "Const" in its name for a constant, and one that ends in
+ * "Summary" for a note: both leave the flow. */
+void write_board_op(struct buffer *out, const struct layer *layer) {
+    struct quoted op = escaped(layer->op);
+    for (char *found = op.text; layer->operand_count && (found = strstr(found, "Const"));) {
+        *found = 'c';
+    }
+    buffer_string(out, layer->kind == LAYER_INPUT ? "Placeholder" : op.text);
+    buffer_string(out, ends_with(op.text, "Summary") || is_reserved(op.text) ? "." : "");
+}
