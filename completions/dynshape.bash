@@ -15,7 +15,7 @@ _dynshape() {
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words='lint fmt dump show explain check sample diff refine import emit verify infer --help --version'
+        words='lint fmt dump show explain check sample diff refine import emit verify infer graph --help --version'
     else
         case "$command $previous $current" in
         'lint --format '*) words='full concise json sarif github junit' ;;
@@ -102,6 +102,14 @@ _dynshape() {
         'infer --color '*) words='auto always never' ;;
         'infer -o '* | 'infer --output '*) return ;;
         'infer '*' -'*) words='--dim --inputs --names --strict --select --ignore --color -o --output -h --help' ;;
+        'graph --to '*) words='table json dot tensorboard' ;;
+        'graph --dim '*) return ;;
+        'graph --names '*) return ;;
+        'graph --select '*) words=$warnings ;;
+        'graph --ignore '*) words=$warnings ;;
+        'graph --color '*) words='auto always never' ;;
+        'graph -o '* | 'graph --output '*) return ;;
+        'graph '*' -'*) words='--to --all --dim --names --strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi

@@ -1,10 +1,10 @@
 # Tests. `test` needs only cmocka; the others make conda-forge environments on first use.
-.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-minimal test-release tables example-models manual
+.PHONY: test test-sanitizers test-threads test-tools test-install test-torch test-runtimes test-viewers test-minimal test-release pictures tables example-models manual
 
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # The tests of proofs need isl, and most of them read .onnx or .pt2.
-PROOF_TESTS := test_solver test_ops% test_verify% test_infer%
+PROOF_TESTS := test_solver test_ops% test_verify% test_draw% test_infer%
 UNRUN_TESTS := $(if $(if $(filter yes,$(WITH_ISL)),$(MISSING),isl),\
 	$(filter $(addprefix $(BUILD)/tests/,$(PROOF_TESTS)),$(UNIT_TESTS)))
 UNIT_TESTS := $(filter-out $(UNRUN_TESTS),$(UNIT_TESTS))
@@ -83,6 +83,13 @@ test-release: all
 
 test-runtimes: all
 	$(call in_env,runtimes) $(PYTEST) tests/runtimes tests/differential
+
+test-viewers: all
+	$(call in_env,viewers) $(PYTEST) tests/viewers
+
+pictures: $(TOOL)
+	$(TOOL) graph examples/unet.onnx examples/unet.any_height.json --to dot -o $(BUILD)/unet.dot
+	$(call in_env,viewers) dot -Tsvg $(BUILD)/unet.dot -o docs/unet.svg
 
 tables:
 	$(call in_env,python-3.10) python scripts/generate_unicode_tables.py --oldest

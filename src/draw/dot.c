@@ -98,7 +98,7 @@ static void write_module(struct picture *picture, const struct module *module, s
         buffer_format(out, "%*ssubgraph cluster_%zu {\n%*s  label=\"", indent, "", module->index,
                       indent, "");
         write_path(picture, module);
-        buffer_format(out, "\"; labelloc=t; labeljust=l; fillcolor=\"%s\";\n",
+        buffer_format(out, "\"; labelloc=t; labeljust=r; fillcolor=\"%s\";\n",
                       depth % 2 ? "#f4f6f9" : "#fcfdfe");
     }
     for (const struct layer *layer = cluster->first_layer; layer;
@@ -165,7 +165,7 @@ void draw_dot(struct buffer *out, struct view *view) {
     buffer_string(
         out, "digraph model {\n"
              "  graph [fontname=Helvetica, fontsize=11, fontcolor=\"#4b5563\", color=\"#c4c9d0\",\n"
-             "         style=\"rounded,filled\", ranksep=0.2, nodesep=0.3, newrank=true];\n"
+             "         style=\"rounded,filled\", ranksep=0.2, nodesep=0.3];\n"
              "  node [fontname=Helvetica, fontsize=11, shape=box, style=\"rounded,filled\",\n"
              "        color=\"#6b7280\", fillcolor=white, height=0.28, margin=\"0.12,0.04\"];\n"
              "  edge [fontname=Helvetica, fontsize=10, color=\"#6b7280\", arrowsize=0.6];\n");

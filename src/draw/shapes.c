@@ -141,7 +141,9 @@ void take_shapes(struct view *view, struct verification *verification) {
         } else if (tensor->producer && !tensor->producer->owner) {
             meet_shape(&taker, tensor, run->tensors[tensor->value->index]);
         }
-        if (!tensor->is_reached) {
+        if (tensor->value->kind == VALUE_SCALAR) {
+            tensor->shape = (struct view_shape){.has_rank = true};
+        } else if (!tensor->is_reached) {
             take_stored_shape(&taker, tensor);
         }
     }

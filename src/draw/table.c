@@ -14,7 +14,7 @@ enum column {
 };
 
 /* A longer cell pushes the rest of its own row aside, and not that of every row. */
-enum { WIDEST_COLUMN = 56, GAP = 2 };
+enum { WIDEST_COLUMN = 80, GAP = 2 };
 
 static const char *const titles[] = {"layer", "operator", "output shape", "weights", "quantized"};
 static const char *const quantized_words[] = {"", "can be", "yes, operator", "yes, QDQ"};
@@ -124,7 +124,11 @@ static void write_totals(struct buffer *out, const struct view *view) {
     if (hidden) {
         buffer_format(out, ", and %zu left out as constants or shape arithmetic", hidden);
     }
-    write_share(out, "\n", weights, all_holders);
+    if (all_holders) {
+        write_share(out, "\n", weights, all_holders);
+    } else {
+        buffer_string(out, "\nno weights\n");
+    }
     for (size_t i = 0; i < QUANTIZED_STATE_COUNT; i++) {
         if (holders[i]) {
             write_share(out, words[i], view->weights_by_state[i], holders[i]);

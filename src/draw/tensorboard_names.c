@@ -38,7 +38,7 @@ static void write_part(struct buffer *out, const char *name) {
     for (size_t i = 0; i < length; i++) {
         const char byte = safe.text[i];
         const bool is_special = byte == '/' || byte == ':' || (!i && (byte == '^' || byte == '('));
-        buffer_char(out, (char)(is_numbered && i == digits - 1 ? '[' : is_special ? '_' : byte));
+        buffer_char(out, (char)(is_numbered && i == digits - 1 ? '[' : is_special ? '-' : byte));
     }
     buffer_string(out, is_numbered ? "]" : is_reserved(safe.text) ? "." : "");
 }
@@ -50,7 +50,10 @@ static void start_path(struct namer *namer, const struct module *module, const c
     write_part(&namer->path, name);
 }
 
-static const char *claim_path(struct namer *namer) {
+static const char *claim_path(struct namer *namer, enum layer_state state) {
+    if (state != STATE_FINE) {
+        buffer_format(&namer->path, " (%s)", layer_state_word(state));
+    }
     return claim_name(&namer->taken, &namer->view->arena, &namer->path);
 }
 
@@ -58,7 +61,7 @@ static void name_source(struct namer *namer, const char **names, const struct vi
                         const struct layer *user) {
     if (tensor && !tensor->producer && !names[tensor->index]) {
         start_path(namer, user->module, tensor->value->name);
-        names[tensor->index] = claim_path(namer);
+        names[tensor->index] = claim_path(namer, STATE_FINE);
     }
 }
 
@@ -73,22 +76,33 @@ static void name_sources(struct namer *namer, const char **names, const struct l
     }
 }
 
+/* Scopes start closed, so each bears the worst mark within it. */
+static enum layer_state *states_of_modules(struct view *view) {
+    enum layer_state *states = ARENA_ARRAY(&view->arena, enum layer_state, view->module_count);
+    for (size_t i = 0; states && i < view->layer_count; i++) {
+        const struct layer *layer = view->layers[i];
+        for (const struct module *module = layer->module;
+             module && states[module->index] < layer->state; module = module->parent) {
+            states[module->index] = layer->state;
+        }
+    }
+    return states;
+}
+
 struct board_names name_for_board(struct view *view) {
     struct arena *arena = &view->arena;
     struct namer namer = {view, ARENA_ARRAY(arena, const char *, view->module_count), {0}, {0}};
     const struct board_names names = {ARENA_ARRAY(arena, const char *, view->layer_count),
                                       ARENA_ARRAY(arena, const char *, view->tensor_count)};
+    const enum layer_state *states = states_of_modules(view);
     for (size_t i = 1; i < view->module_count && !arena->failed; i++) {
         start_path(&namer, view->modules[i]->parent, view->modules[i]->name);
-        namer.modules[i] = claim_path(&namer);
+        namer.modules[i] = claim_path(&namer, states[i]);
     }
     for (size_t i = 0; i < view->layer_count && !arena->failed; i++) {
         const struct layer *layer = view->layers[i];
         start_path(&namer, layer->module, layer->short_name);
-        if (layer->state != STATE_FINE) {
-            buffer_format(&namer.path, " (%s)", layer_state_word(layer->state));
-        }
-        names.layers[i] = claim_path(&namer);
+        names.layers[i] = claim_path(&namer, layer->state);
         name_sources(&namer, names.tensors, layer);
     }
     buffer_free(&namer.path);

@@ -36,7 +36,8 @@ struct view_tensor {
     enum flow flow;
     struct view_tensor *stored; /* of a constant: what the file holds for it, or NULL */
     bool is_dequantized;
-    bool is_counted; /* in the totals */
+    bool is_quantized_next; /* perhaps past an activation, which a runtime folds away */
+    bool is_counted;        /* in the totals */
 };
 
 /* A box around layers: a module of the network, a layer that has bodies, or one of those. */

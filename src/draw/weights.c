@@ -79,8 +79,9 @@ static enum quantized_state quantized_state_of(const struct layer *layer) {
         (known.is_quantizable && data && narrow == data)) {
         return QUANTIZED_OPERATOR;
     }
-    if (has_dequantized_weight || (known.is_quantizable && !(has_weight && known.is_simulated) &&
-                                   data && dequantized == data)) {
+    const bool lies_between_pairs = data && dequantized == data && layer->output_count &&
+                                    layer->outputs[0] && layer->outputs[0]->is_quantized_next;
+    if (has_dequantized_weight || (known.is_quantizable && !has_weight && lies_between_pairs)) {
         return QUANTIZED_QDQ;
     }
     return known.is_quantizable ? QUANTIZED_NOT_YET : QUANTIZED_NEVER;
@@ -190,7 +191,23 @@ static void classify_node(struct view *view, struct layer *layer, const struct m
     }
 }
 
+static void mark_quantized_tensors(struct view *view) {
+    static const char *const folded[] = {"Relu", "Clip", "aten::relu", "aten::relu_",
+                                         "aten::hardtanh"};
+    for (size_t i = view->layer_count; i-- > 0;) {
+        const struct layer *layer = view->layers[i];
+        struct view_tensor *first = layer->operand_count ? layer->operands[0].tensor : NULL;
+        const struct view_tensor *output = layer->output_count ? layer->outputs[0] : NULL;
+        if (first && output) {
+            first->is_quantized_next |=
+                is_quantize(layer->op) ||
+                (output->is_quantized_next && is_among(layer->op, folded, COUNT_OF(folded)));
+        }
+    }
+}
+
 void classify_layers(struct view *view, const struct map *ops) {
+    mark_quantized_tensors(view);
     for (size_t i = 0; i < view->layer_count; i++) {
         struct layer *layer = view->layers[i];
         if (layer->node) {

@@ -55,7 +55,8 @@ static void replay(const char *folder, const char *page, struct buffer *actual) 
 }
 
 static bool needs_a_missing_library(const char *page) {
-    const bool verifies = strstr(page, "dynshape verify") || strstr(page, "verify_model");
+    const bool verifies = strstr(page, "dynshape verify") || strstr(page, "verify_model") ||
+                          strstr(page, "dynshape graph");
     return verifies ? !can_verify(page) : strstr(page, "data/models") && !can_read_models(page);
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/dim_option.h"
 
 #include <errno.h>
 
@@ -101,6 +102,7 @@ static enum exit_code draw_model(struct job *job, dynshape_model *model, const c
     } else {
         code = job_report(job, dynshape_model_spec(model, job->findings, &spec));
     }
+    code = code == EXIT_FINE ? apply_dim_option(job, &spec) : code;
     code = code == EXIT_FINE ? deliver(job, model, spec, names) : code;
     dynshape_spec_free(spec);
     return code;
@@ -140,6 +142,6 @@ const struct command graph_command = {
     .most_operands = 2,
     .summary = "Show a model's layers, with their shapes in the spec's dims.",
     .example = "graph examples/unet.onnx examples/unet.json --to dot",
-    .options = (const struct option *const[]){&to_option, &all_option, &names_option,
+    .options = (const struct option *const[]){&to_option, &all_option, &dim_option, &names_option,
                                               FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
