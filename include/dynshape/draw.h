@@ -19,7 +19,7 @@ typedef enum dynshape_drawing_form {
 typedef struct dynshape_draw_options {
     size_t size;
     const dynshape_verify_options *verify; /* or NULL */
-    bool shows_all; /* the table and DOT keep constants and shape arithmetic, as the others do */
+    bool shows_all; /* constants and shape arithmetic are drawn as other layers are */
 } dynshape_draw_options;
 
 /* Verifies the model, with the findings of dynshape_verify, and draws it. A model that fails is

@@ -10,7 +10,6 @@ struct unfolder {
     const struct model *model;
     struct view_tensor **current; /* by the value's index: a function's are new at each call */
     size_t inner_count;           /* of layers and tensors within calls */
-    const struct layer **calls;   /* by the tensor's index: the call that it lies in, or NULL */
     const struct layer *call;
     bool is_too_large;
 };
@@ -25,15 +24,12 @@ static struct view_tensor *add_tensor(struct unfolder *unfolder, const struct va
     struct view_tensor *tensor = ARENA_NEW(&view->arena, struct view_tensor);
     struct view_tensor **all =
         arena_grow(&view->arena, view->tensors, view->tensor_count, sizeof(struct view_tensor *));
-    const struct layer **calls =
-        arena_grow(&view->arena, unfolder->calls, view->tensor_count, sizeof(struct layer *));
-    if (!tensor || !all || !calls) {
+    if (!tensor || !all) {
         return NULL;
     }
-    *tensor = (struct view_tensor){.index = view->tensor_count, .value = value, .count = -1};
+    *tensor = (struct view_tensor){
+        .index = view->tensor_count, .value = value, .call = unfolder->call, .count = -1};
     view->tensors = all;
-    unfolder->calls = calls;
-    calls[view->tensor_count] = unfolder->call;
     all[view->tensor_count++] = tensor;
     unfolder->inner_count += unfolder->call != NULL;
     return unfolder->current[value->index] = tensor;
@@ -202,7 +198,7 @@ static void add_outputs(struct unfolder *unfolder, const struct graph *graph) {
 
 static void name_tensor(struct unfolder *unfolder, struct view_tensor *tensor, struct map *taken,
                         struct buffer *name) {
-    const struct layer *call = unfolder->calls[tensor->index];
+    const struct layer *call = tensor->call;
     if (!tensor->name) {
         buffer_format(name, "%s%s%s", call ? escaped(call->name).text : "", call ? "/" : "",
                       tensor->value->name);

@@ -5,9 +5,16 @@
 #include "draw/forms.h"
 #include "draw/names.h"
 
+/* Shape arithmetic gets a scope of its own in each module, so that the viewer shows it closed. */
+struct scope {
+    const struct module *module;
+    bool is_for_shapes;
+};
+
 struct namer {
     struct view *view;
     const char **modules;
+    struct scope *scopes; /* by layer */
     struct map taken;
     struct buffer path;
 };
@@ -43,10 +50,11 @@ static void write_part(struct buffer *out, const char *name) {
     buffer_string(out, is_numbered ? "]" : is_reserved(safe.text) ? "." : "");
 }
 
-static void start_path(struct namer *namer, const struct module *module, const char *name) {
-    if (module->parent) {
-        buffer_format(&namer->path, "%s/", namer->modules[module->index]);
+static void start_path(struct namer *namer, struct scope scope, const char *name) {
+    if (scope.module->parent) {
+        buffer_format(&namer->path, "%s/", namer->modules[scope.module->index]);
     }
+    buffer_string(&namer->path, scope.is_for_shapes ? "[shapes]/" : "");
     write_part(&namer->path, name);
 }
 
@@ -60,7 +68,7 @@ static const char *claim_path(struct namer *namer, enum layer_state state) {
 static void name_source(struct namer *namer, const char **names, const struct view_tensor *tensor,
                         const struct layer *user) {
     if (tensor && !tensor->producer && !names[tensor->index]) {
-        start_path(namer, user->module, tensor->value->name);
+        start_path(namer, namer->scopes[user->index], tensor->value->name);
         names[tensor->index] = claim_path(namer, STATE_FINE);
     }
 }
@@ -74,6 +82,26 @@ static void name_sources(struct namer *namer, const char **names, const struct l
             name_source(namer, names, layer->bodies[i].results[j], layer);
         }
     }
+}
+
+/* A constant goes with its first user, since exporters leave many outside all modules. */
+static struct scope *choose_scopes(struct view *view) {
+    struct scope *scopes = ARENA_ARRAY(&view->arena, struct scope, view->layer_count);
+    for (size_t i = view->layer_count; scopes && i-- > 0;) {
+        const struct layer *layer = view->layers[i];
+        if (!scopes[i].module) {
+            scopes[i] = (struct scope){layer->module, !is_shown(view, layer)};
+        }
+        for (size_t j = 0; j < layer->operand_count; j++) {
+            const struct view_tensor *tensor = layer->operands[j].tensor;
+            const struct layer *maker = tensor ? tensor->producer : NULL;
+            if (maker && !maker->is_main && tensor->flow == FLOW_CONSTANT &&
+                maker->owner == layer->owner) {
+                scopes[maker->index] = scopes[i];
+            }
+        }
+    }
+    return scopes;
 }
 
 /* Scopes start closed, so each bears the worst mark within it. */
@@ -91,17 +119,18 @@ static enum layer_state *states_of_modules(struct view *view) {
 
 struct board_names name_for_board(struct view *view) {
     struct arena *arena = &view->arena;
-    struct namer namer = {view, ARENA_ARRAY(arena, const char *, view->module_count), {0}, {0}};
+    struct namer namer = {
+        view, ARENA_ARRAY(arena, const char *, view->module_count), choose_scopes(view), {0}, {0}};
     const struct board_names names = {ARENA_ARRAY(arena, const char *, view->layer_count),
                                       ARENA_ARRAY(arena, const char *, view->tensor_count)};
     const enum layer_state *states = states_of_modules(view);
     for (size_t i = 1; i < view->module_count && !arena->failed; i++) {
-        start_path(&namer, view->modules[i]->parent, view->modules[i]->name);
+        start_path(&namer, (struct scope){view->modules[i]->parent, false}, view->modules[i]->name);
         namer.modules[i] = claim_path(&namer, states[i]);
     }
     for (size_t i = 0; i < view->layer_count && !arena->failed; i++) {
         const struct layer *layer = view->layers[i];
-        start_path(&namer, layer->module, layer->short_name);
+        start_path(&namer, namer.scopes[i], layer->short_name);
         names.layers[i] = claim_path(&namer, layer->state);
         name_sources(&namer, names.tensors, layer);
     }

@@ -26,6 +26,7 @@ struct view_tensor {
     struct layer *producer;     /* NULL for a weight, or an input of a body */
     size_t port;                /* among its producer's outputs */
     struct view_tensor *source; /* of an input of a body: what is passed for it, or NULL */
+    const struct layer *call;   /* of the function that it is local to, or NULL */
     bool is_output;
 
     enum element_type type;

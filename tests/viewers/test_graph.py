@@ -259,3 +259,17 @@ def test_weights_and_their_quantized_forms(save, as_json, dynshape):
     }
     assert whole["weight_count"] == 32 + 12 + 15
     assert re.search(r"can be quantized: +32 weights in 2 layers", dynshape("graph", path).stdout)
+
+
+def test_tensorboard_gets_shape_arithmetic_and_stray_constants_out_of_the_way(save, board):
+    nodes = [
+        node("Identity", "w", "shared", "stray"),
+        node("Shape", "x", "sizes", "/block/Shape"),
+        node("ConstantOfShape", "sizes", "zeros", "/block/fill"),
+        node("Sum", "x zeros shared", "y", "/block/Sum"),
+    ]
+    path = save(nodes, {"x": ["n", 4]}, ["y"], {"w": np.ones(4, "f")})
+    tidy = board(path)
+    assert list(tidy["block/Sum"].input) == ["x", "block/[shapes]/fill", "block/stray"]
+    assert "Const" not in tidy["block/[shapes]/fill"].op
+    assert "block/fill" in board(path, "--all")

@@ -17,7 +17,7 @@ static const struct option to_option = {.name = "to",
                                         .choices = forms,
                                         .help = "the form to write; tensorboard needs -o FOLDER"};
 static const struct option all_option = {
-    .name = "all", .help = "keep constants and shape arithmetic in table and dot"};
+    .name = "all", .help = "show constants and shape arithmetic as other layers"};
 static const struct option names_option = {
     .name = "names",
     .value_name = "NAMES",
