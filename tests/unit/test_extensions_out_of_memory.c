@@ -31,6 +31,11 @@ static dynshape_status refine(const struct subject *subject, struct results *res
                            results->findings, &results->spec, &results->text);
 }
 
+static dynshape_status emit(const struct subject *subject, struct results *results) {
+    return dynshape_emit(subject->spec, DYNSHAPE_TARGET_TRTEXEC, NULL, results->findings,
+                         &results->text);
+}
+
 static dynshape_status diff(const struct subject *subject, struct results *results) {
     dynshape_difference *difference = NULL;
     const dynshape_change *change = NULL;
@@ -105,6 +110,24 @@ static void reading_and_refining_outputs(void **state) {
                      DYNSHAPE_OK);
 }
 
+static void reading_refining_and_emitting_constraints(void **state) {
+    (void)state;
+#define LIMITED(constraints)                                                                       \
+    EXTENDED("'b': {'min': 0, 'max': 8, 'derived': [], 'values': [0, 2, 8], 'opt': 8}," DIM(       \
+                 "n", 2, 64, ""),                                                                  \
+             "'constraints': [" constraints "]")
+    const char *sound = LIMITED("'(n + 1)*(b + n) <= 999', 'b*n <= 99', 'n*b <= 99'");
+    const char *log = "Suggested fixes:\n  _b = Dim('_b', min=1, max=2)\n  b = 2*_b\n";
+    assert_int_equal(fail_on_text(load, sound), DYNSHAPE_OK);
+    assert_int_equal(fail_on_text(complete, sound), DYNSHAPE_OK);
+    assert_int_equal(fail_on_text(complete, LIMITED("'b*n <= 7'")), DYNSHAPE_INVALID);
+    assert_int_equal(fail_on_text(load, LIMITED("'n - b <= 9', 'n <= 1', 'm <= 9'")),
+                     DYNSHAPE_INVALID);
+    assert_int_equal(fail_on_specs(refine, sound, NULL, (struct subject){.text = log}),
+                     DYNSHAPE_OK);
+    assert_int_equal(fail_on_specs(emit, sound, NULL, (struct subject){0}), DYNSHAPE_OK);
+}
+
 static void comparing(void **state) {
     (void)state;
     static const char *const pairs[][2] = {
@@ -147,6 +170,7 @@ static void verifying_outputs(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(reading_and_refining_outputs),
+                                       cmocka_unit_test(reading_refining_and_emitting_constraints),
                                        cmocka_unit_test(comparing), cmocka_unit_test(sampling),
                                        cmocka_unit_test(verifying_outputs)};
     watch_cjson();
