@@ -101,4 +101,5 @@ example-models:
 
 manual: $(TOOL)
 	$(TOOL) explain --format markdown -o docs/rules.md
+	$(TOOL) ops --format markdown -o docs/operators.md
 	$(call in_env,tools) python scripts/generate_manual.py $(TOOL)

@@ -22,6 +22,7 @@
 #include <dynshape/import.h>
 #include <dynshape/infer.h>
 #include <dynshape/inputs.h>
+#include <dynshape/ops.h>
 #include <dynshape/ranges.h>
 #include <dynshape/refine.h>
 #include <dynshape/sample.h>

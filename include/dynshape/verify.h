@@ -2,6 +2,7 @@
 #ifndef DYNSHAPE_VERIFY_H
 #define DYNSHAPE_VERIFY_H
 
+#include <dynshape/ops.h>
 #include <dynshape/spec.h>
 
 #ifdef __cplusplus
@@ -29,6 +30,7 @@ typedef struct dynshape_verify_options {
     size_t size;
     const char *const *names; /* the model's name for each of the spec's tensors, in order */
     size_t name_count;
+    const dynshape_ops *ops; /* rules for operators of your own, or NULL */
 } dynshape_verify_options;
 
 /* Test for DYNSHAPE_PROOF_HOLDS: nothing else is a yes. */

@@ -174,6 +174,7 @@ enum exit_code run_job(struct job *job) {
     } else {
         output_discard(&job->result);
     }
+    dynshape_ops_free(job->ops);
     dynshape_findings_free(job->findings);
     for (size_t i = 0; i < job->document_count; i++) {
         document_free(job->documents[i]);

@@ -17,6 +17,7 @@ struct job {
     struct printer printer;
     const char **ignored_warnings; /* ends in NULL */
     dynshape_findings *findings;
+    dynshape_ops *ops;           /* see job_load_ops */
     struct document **documents; /* each keeps its address until the job ends */
     size_t document_count;
 };

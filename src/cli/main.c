@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &lint_command,  &fmt_command,    &dump_command,  &show_command,   &explain_command,
-    &check_command, &sample_command, &diff_command,  &refine_command, &import_command,
-    &emit_command,  &verify_command, &infer_command, &graph_command,  NULL};
+    &lint_command,    &fmt_command,    &dump_command,   &show_command,
+    &explain_command, &check_command,  &sample_command, &diff_command,
+    &refine_command,  &import_command, &emit_command,   &verify_command,
+    &infer_command,   &graph_command,  &ops_command,    NULL};
 
 static const char *nearest_command(const char *word) {
     static const char *const synonyms[][2] = {

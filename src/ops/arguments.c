@@ -22,9 +22,15 @@ static const struct attribute *named(const struct attribute *attributes, size_t 
     return NULL;
 }
 
+static const struct attribute *loose(const struct step *step, const char *name,
+                                     enum attribute_kind kind) {
+    const struct run *run = step->run;
+    return run->loose_attribute ? run->loose_attribute(run->loose_context, name, kind) : NULL;
+}
+
 const struct attribute *any_attribute(const struct step *step, const char *name) {
-    const struct attribute *found =
-        named(step->node->attributes, step->node->attribute_count, name);
+    const struct attribute *found = loose(step, name, ATTRIBUTE_OTHER);
+    found = found ? found : named(step->node->attributes, step->node->attribute_count, name);
     if (!found || found->kind != ATTRIBUTE_REFERENCE) {
         return found;
     }
@@ -52,7 +58,8 @@ const struct attribute *find_attribute(struct step *step, const char *name,
                                                            [ATTRIBUTE_REALS] = "a list of floats",
                                                            [ATTRIBUTE_TEXTS] = "a list of strings",
                                                            [ATTRIBUTE_TYPE] = "a type"};
-    const struct attribute *found = any_attribute(step, name);
+    const struct attribute *found = loose(step, name, kind);
+    found = found ? found : any_attribute(step, name);
     if (found && found->kind != kind) {
         stop_damaged(step, "has %s for its attribute \"%s\", which must be %s",
                      kinds[found->kind] ? kinds[found->kind] : "something else", name,

@@ -52,8 +52,14 @@ void stop_damaged(struct step *step, const char *format, ...) {
     buffer_vformat(&cause, format, arguments);
     va_end(arguments);
     step->run->arena.failed |= cause.failed;
-    report(step->run->reporter, RULE_BAD_MODEL, at_origin(0), "%s %s %s",
-           escaped(step->node->op).text, quote(node_label(step->node)).text, buffer_text(&cause));
+    if (step->run->loose_attribute) {
+        report(step->run->reporter, RULE_BAD_OPTION, at_origin(0), "%s %s",
+               escaped(step->node->op).text, buffer_text(&cause));
+    } else {
+        report(step->run->reporter, RULE_BAD_MODEL, at_origin(0), "%s %s %s",
+               escaped(step->node->op).text, quote(node_label(step->node)).text,
+               buffer_text(&cause));
+    }
     buffer_free(&cause);
     stop(step, STEP_ALWAYS_FAILS);
 }

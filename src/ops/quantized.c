@@ -10,7 +10,8 @@
     "com.microsoft::MatMulIntegerToFloat com.microsoft::MatMulNBits com.microsoft::MatMulBnb4"
 
 /* ONNX Runtime's quantizer for ONNX. PyTorch's keeps each operator, between QDQ pairs. An operator
- * that runs on 8-bit data is its own form; Relu and Clip are folded into the range before them. */
+ * that runs on 8-bit data is its own form; Relu and Clip are folded into the range before them.
+ * Tanh and HardSwish have no form in ONNX Runtime, but Paddle calibrates them. */
 static const struct {
     const char *name;
     bool is_simulated;
@@ -22,7 +23,7 @@ static const struct {
     {"Clip", false, ""},
     {"Concat", false, MICROSOFT("QLinearConcat")},
     {"Conv", true, CONV_FORMS},
-    {"ConvTranspose", true, ""},
+    {"ConvTranspose", false, ""},
     {"Gather", false, "Gather " MICROSOFT("GatherBlockQuantized")},
     {"Gemm", true, MICROSOFT("QGemm") " QLinearMatMul MatMulInteger"},
     {"GlobalAveragePool", false, MICROSOFT("QLinearGlobalAveragePool")},
@@ -43,13 +44,12 @@ static const struct {
     {MICROSOFT("MoE"), false, MICROSOFT("QMoE")},
 };
 
-static const char ATEN_SIMULATED[] =
-    "addmm conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d convolution "
-    "linear";
+static const char ATEN_SIMULATED[] = "addmm conv1d conv2d conv3d convolution linear";
 
 static const char ATEN_QUANTIZABLE[] =
     "_adaptive_avg_pool2d _native_batch_norm_legit_no_training _softmax adaptive_avg_pool2d "
-    "adaptive_max_pool2d add add_ avg_pool2d batch_norm hardswish hardswish_ hardtanh hardtanh_ "
+    "adaptive_max_pool2d add add_ avg_pool2d batch_norm conv_transpose1d conv_transpose2d "
+    "conv_transpose3d hardswish hardswish_ hardtanh hardtanh_ "
     "max_pool2d max_pool2d_with_indices mean relu relu6 relu6_ relu_ sigmoid silu silu_ softmax "
     "tanh";
 

@@ -14,7 +14,8 @@
 #include "ops/elements.h"
 
 enum op_flags {
-    OP_TAKES_ANY_KIND = 1 /* else the rule is reached only if every input is TENSOR_SHAPED */
+    OP_TAKES_ANY_KIND = 1, /* else the rule is reached only if every input is TENSOR_SHAPED */
+    OP_IS_DECLARED = 2     /* it is a struct declared_op */
 };
 
 /* `inputs` and `outputs` are the standard's names, parted by spaces. A name may begin with "@" for
@@ -52,6 +53,8 @@ struct op_family {
     state_condition(step, REQUIREMENT_SUFFICIENT, RULE_UNDECIDED_LAYER, condition,                 \
                     WORDING(__VA_ARGS__))
 #define give_up(step, ...) stop_undecided(step, WORDING(__VA_ARGS__))
+
+#define HAS_NO_RULE "is an operator for which there is no rule"
 
 /* The standard asks for the condition, and the runtime goes on without it. */
 #define warn_unless(step, condition, ...)                                                          \

@@ -41,6 +41,16 @@ struct run {
     size_t element_depth;
     size_t element_steps;
 
+    const struct op **declared; /* the declared rules that were applied, each once */
+    size_t declared_count;
+
+    /* Set where attributes are text with no type: gives the one of that name, in that kind if it
+     * can be read so, or NULL. */
+    const struct attribute *(*loose_attribute)(void *context, const char *name,
+                                               enum attribute_kind kind);
+    void *loose_context;
+    bool forgets_data_bounds; /* so a size that depends on values never comes out as a number */
+
     /* Runs a subgraph, whose inputs have their tensors. It is here so that rules need not call back
      * into what calls them. */
     void (*run_graph)(struct run *run, const struct graph *graph, const struct step *caller);

@@ -40,6 +40,7 @@ const struct expr *is_empty(const struct tensor *tensor) {
 }
 
 const struct expr *data_dependent_size(struct step *step, int64_t least, const struct expr *most) {
+    most = step->run->forgets_data_bounds ? NULL : most;
     const int64_t ceiling = expr_bounds(most).high;
     const struct expr *size = fresh_symbol(
         step->run, ROLE_DATA, (struct interval){least, ceiling < least ? least : ceiling});

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { OLDEST_OPSET = 7, NEWEST_OPSET = 27, MAX_STEPS = 2 * MAX_NODES };
+enum { MAX_STEPS = 2 * MAX_NODES };
 
 /* An optional that holds nothing is how a function is given an input that its caller left out. */
 static void take_inputs(struct step *step) {
@@ -57,7 +57,11 @@ static void apply_rule(struct step *step) {
         return;
     }
     if (!step->op) {
-        give_up(step, "is an operator for which there is no rule");
+        give_up(step, HAS_NO_RULE);
+    }
+    if (step->op->flags & OP_IS_DECLARED) {
+        step->op->rule(step);
+        return;
     }
     if (!strchr(step->op->name, ':') &&
         (step->version < OLDEST_OPSET || step->version > NEWEST_OPSET)) {

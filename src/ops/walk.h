@@ -4,6 +4,8 @@
 
 #include "ops/run.h"
 
+enum { OLDEST_OPSET = 7, NEWEST_OPSET = 27 };
+
 /* Returns false if memory runs out. Either way, end with run_free. */
 bool run_start(struct run *run, const struct model *model, struct reporter *reporter);
 void run_free(struct run *run);

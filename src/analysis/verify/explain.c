@@ -1,8 +1,10 @@
 /* Turns each fault into a finding. */
 #include "analysis/verify/help.h"
 #include "analysis/verify/outputs.h"
+#include "analysis/verify/starter.h"
 #include "analysis/verify/wording.h"
 #include "base/text.h"
+#include "ops/rule.h"
 #include "symbolic/print.h"
 #include "symbolic/substitute.h"
 
@@ -173,6 +175,10 @@ static void explain_possible(struct explanation *explanation) {
         buffer_string(&explanation->message,
                       "\nlater layers were tried on the shapes that the file stores, if any, which "
                       "prove nothing");
+        if (equals(requirement->wording.format, HAS_NO_RULE)) {
+            buffer_string(&explanation->help, "declare its rule with --ops FILE, starting from ");
+            write_starter_rule(&explanation->help, step);
+        }
     } else if (explanation->cause && (explanation->cause->roles & ROLE_HINT)) {
         write_doubt(explanation);
     } else {

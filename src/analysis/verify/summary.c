@@ -1,6 +1,7 @@
 /* What a verification comes to: its sentences, and the shapes of the outputs. */
 #include "analysis/verify/verification.h"
 #include "base/text.h"
+#include "ops/rule.h"
 #include "spec/effective.h"
 #include "symbolic/print.h"
 #include "symbolic/substitute.h"
@@ -71,6 +72,17 @@ static bool has_open_hint(const struct given_inputs *given) {
     return false;
 }
 
+static void write_declared(struct buffer *out, const struct run *run) {
+    for (size_t i = 0; i < run->declared_count; i++) {
+        if (!i) {
+            buffer_format(out, " This rests on the declared rule%s for ",
+                          plural(run->declared_count));
+        }
+        buffer_format(out, "%s%s", i ? ", " : "", escaped(run->declared[i]->name).text);
+    }
+    buffer_string(out, run->declared_count ? "." : "");
+}
+
 void write_proof_summary(struct buffer *out, const struct verification *verification,
                          dynshape_proof_verdict verdict) {
     const struct judgement *judgement = &verification->judgement;
@@ -93,6 +105,7 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
                            : verification->is_declared
                                ? "The model refuses inputs that it declares."
                                : "The spec allows inputs that the model refuses.");
+        write_declared(out, &verification->run);
         return;
     }
     if (verdict == DYNSHAPE_PROOF_UNDECIDED) {
@@ -106,6 +119,7 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
     if (has_open_hint(&verification->given)) {
         buffer_format(out, " A hint with no max was proved to %d past its min.", UNBOUNDED_REACH);
     }
+    write_declared(out, &verification->run);
     if (trusted) {
         buffer_format(out, " %zu operator%s taken on PyTorch's word, with the stored shapes.",
                       trusted, trusted == 1 ? " was" : "s were");

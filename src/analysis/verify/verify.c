@@ -1,6 +1,7 @@
 #include "analysis/verify/outputs.h"
 #include "base/options.h"
 #include "base/text.h"
+#include "ops/declared.h"
 #include "ops/walk.h"
 #include "json/source.h"
 
@@ -59,6 +60,7 @@ static void take_outputs(struct proof *proof, struct verification *verification,
 
 bool run_and_judge(struct verification *verification) {
     struct run *run = &verification->run;
+    declare_ops(run, verification->options->ops);
     require_stored_conditions(run);
     run_model(run);
     if (run->reporter->errors || run->arena.failed) {

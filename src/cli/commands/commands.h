@@ -6,6 +6,6 @@
 
 extern const struct command lint_command, fmt_command, dump_command, show_command, explain_command,
     check_command, diff_command, sample_command, refine_command, import_command, emit_command,
-    verify_command, infer_command, graph_command;
+    verify_command, infer_command, graph_command, ops_command;
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
 #include "cli/commands/infer_log.h"
+#include "cli/commands/ops_option.h"
 
 #include <errno.h>
 
@@ -37,8 +38,11 @@ static enum exit_code deliver(struct job *job, dynshape_model *model, const dyns
 
 static enum exit_code infer_from_model(struct job *job, dynshape_model *model,
                                        const char *const *names) {
+    if (!job_load_ops(job)) {
+        return EXIT_TROUBLE;
+    }
     const dynshape_verify_options verify = {sizeof verify, *names ? names : NULL,
-                                            count_items(names)};
+                                            count_items(names), job->ops};
     dynshape_spec *spec = NULL;
     dynshape_inputs *example = NULL;
     enum exit_code code = EXIT_FINE;
@@ -68,14 +72,15 @@ static enum exit_code run(struct job *job) {
     if (!*names && job_has(job, &names_option)) {
         return usage_error(&infer_command, NULL, "--names takes a name for each tensor, as in a,b");
     }
-    const bool needs_model =
-        job->arguments.operand_count > 1 || *names || job_has(job, &inputs_option);
+    const bool needs_model = job->arguments.operand_count > 1 || *names ||
+                             job_has(job, &inputs_option) || job_has(job, &ops_option);
     if (is_log(path, !needs_model)) {
         if (needs_model) {
-            return usage_error(&infer_command, NULL,
-                               "%s is not a model, and a log takes no SPEC, --inputs or --names; "
-                               "to hold a log against a spec, use check",
-                               document_name(path));
+            return usage_error(
+                &infer_command, NULL,
+                "%s is not a model, and a log takes no SPEC, --inputs, --names or --ops; "
+                "to hold a log against a spec, use check",
+                document_name(path));
         }
         return infer_from_log(job, path);
     }
@@ -103,6 +108,6 @@ const struct command infer_command = {
     .summary = "Write the spec at which a model runs, or that a log of requests follows.",
     .example = "infer examples/unet.onnx",
     .options = (const struct option *const[]){&dim_option, &inputs_option, &names_option,
-                                              FINDINGS_OPTIONS, &output_option, NULL},
+                                              &ops_option, FINDINGS_OPTIONS, &output_option, NULL},
     .renews_second_operand = true,
     .run = run};

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
+#include "cli/commands/ops_option.h"
 #include "cli/reports/proof.h"
 
 #include <errno.h>
@@ -45,6 +46,12 @@ static void give_up(struct job *job, struct subject *subject, const char *troubl
 static dynshape_status prove(struct job *job, struct subject *subject) {
     const char *model_path = job->arguments.operands[0];
     const char *spec_path = job->arguments.operand_count > 1 ? job->arguments.operands[1] : NULL;
+    if (!job_load_ops(job)) {
+        subject->name = document_name(option_value(&job->arguments, &ops_option));
+        give_up(job, subject, "it cannot be used as rules");
+        return DYNSHAPE_INVALID;
+    }
+    subject->options.ops = job->ops;
     subject->name = document_name(model_path);
     dynshape_status status = open_operand(model_path, job->findings, &subject->model);
     if (status == DYNSHAPE_IO_ERROR) {
@@ -127,5 +134,5 @@ const struct command verify_command = {
     .summary = "Prove that a model runs at every shape of its spec.",
     .example = "verify examples/unet.onnx examples/unet.json",
     .options = (const struct option *const[]){&format_option, &dim_option, &names_option,
-                                              FINDINGS_OPTIONS, &output_option, NULL},
+                                              &ops_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};

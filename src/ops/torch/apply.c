@@ -48,7 +48,7 @@ static void check_for_indices(struct step *step) {
 
 static void apply_without_rule(struct step *step, const char *op) {
     if (!is_vouched_for(op)) {
-        give_up(step, "is an operator for which there is no rule");
+        give_up(step, HAS_NO_RULE);
     }
     check_for_indices(step);
     if (is_pointwise(op) && step->input_count) {
