@@ -52,13 +52,26 @@ static void report_requirement(struct probe *probe, enum rule rule, const char *
     buffer_free(&text);
 }
 
+/* Sizes of 1 or more make a clearer example than empty tensors do. */
+static enum answer find_example(struct probe *probe, const struct expr *condition,
+                                struct bindings *point) {
+    const struct expr *filled = condition;
+    for (size_t i = 0; i < probe->model.symbol_count; i++) {
+        filled = expr_and(filled,
+                          expr_at_least(from_model(&probe->run, probe->model.symbols[i]->expr), 1));
+    }
+    return find(&probe->run, filled, point) == ANSWER_SOMETIMES
+               ? ANSWER_SOMETIMES
+               : find(&probe->run, condition, point);
+}
+
 static void take_requirement(struct tally *tally, const struct requirement *requirement) {
     struct probe *probe = tally->probe;
     const struct expr *holds = expr_implies(requirement->path, requirement->condition);
     const struct expr *breaks = expr_and(tally->passes, expr_not(holds));
     const bool is_exact = requirement->kind == REQUIREMENT_EXACT;
     struct bindings point = {0};
-    const enum answer answer = find(&probe->run, breaks, &point);
+    const enum answer answer = find_example(probe, breaks, &point);
     if (answer == ANSWER_NEVER) {
         return;
     }
@@ -174,7 +187,7 @@ dynshape_status dynshape_op_apply(const dynshape_ops *ops, const char *name,
         return DYNSHAPE_NO_MEMORY;
     }
     struct reporter reporter;
-    reporter_start(&reporter, findings, (struct source){0});
+    reporter_start(&reporter, findings, (struct source){.name = ARGUMENTS_NAME});
     const struct op *op = look_up_op(ops, name, &reporter);
     if (op) {
         struct probe probe;

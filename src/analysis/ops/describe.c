@@ -71,7 +71,7 @@ dynshape_status dynshape_op_find(const dynshape_ops *ops, const char *name,
         return DYNSHAPE_NO_MEMORY;
     }
     struct reporter reporter;
-    reporter_start(&reporter, findings, (struct source){0});
+    reporter_start(&reporter, findings, (struct source){.name = ARGUMENTS_NAME});
     const struct op *found = look_up_op(ops, name, &reporter);
     if (found) {
         describe(&made->view, &made->arena, found);

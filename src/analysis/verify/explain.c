@@ -175,10 +175,6 @@ static void explain_possible(struct explanation *explanation) {
         buffer_string(&explanation->message,
                       "\nlater layers were tried on the shapes that the file stores, if any, which "
                       "prove nothing");
-        if (equals(requirement->wording.format, HAS_NO_RULE)) {
-            buffer_string(&explanation->help, "declare its rule with --ops FILE, starting from ");
-            write_starter_rule(&explanation->help, step);
-        }
     } else if (explanation->cause && (explanation->cause->roles & ROLE_HINT)) {
         write_doubt(explanation);
     } else {
@@ -262,6 +258,11 @@ static void report_fault(struct verification *verification, const struct fault *
         buffer_string(&explanation.help, explanation.help.length ? "; " : "");
         buffer_string(&explanation.help, "this doubt does not arise where ");
         write_advice(&explanation.help, verification, &explanation.advice, "is");
+    }
+    if (fault->kind == FAULT_MAY_FAIL && equals(requirement->wording.format, HAS_NO_RULE)) {
+        buffer_string(&explanation.help, explanation.help.length ? "; or " : "");
+        buffer_string(&explanation.help, "declare its rule with --ops FILE, starting from ");
+        write_starter_rule(&explanation.help, requirement->step);
     }
     struct place place;
     if (!refer_to_output(verification, fault, &place, &explanation.help)) {

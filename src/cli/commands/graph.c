@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
+#include "cli/commands/ops_option.h"
 
 #include <errno.h>
 
@@ -73,8 +74,10 @@ static enum exit_code make_folders_above(struct job *job, const char *file) {
 
 static enum exit_code deliver(struct job *job, dynshape_model *model, const dynshape_spec *spec,
                               const char *const *names) {
-    const dynshape_verify_options verify = {
-        .size = sizeof verify, .names = *names ? names : NULL, .name_count = count_items(names)};
+    const dynshape_verify_options verify = {.size = sizeof verify,
+                                            .names = *names ? names : NULL,
+                                            .name_count = count_items(names),
+                                            .ops = job->ops};
     const dynshape_draw_options options = {sizeof options, &verify, job_has(job, &all_option)};
     const dynshape_drawing_form form = chosen_form(job);
     char *bytes = NULL;
@@ -120,6 +123,9 @@ static enum exit_code run(struct job *job) {
     if (chosen_form(job) == DYNSHAPE_DRAW_TENSORBOARD && aim_at_event_file(job) != EXIT_FINE) {
         return EXIT_TROUBLE;
     }
+    if (!job_load_ops(job)) {
+        return EXIT_TROUBLE;
+    }
     dynshape_model *model = NULL;
     const dynshape_status status = dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path,
                                                        document_name(path), job->findings, &model);
@@ -143,5 +149,5 @@ const struct command graph_command = {
     .summary = "Show a model's layers, with their shapes in the spec's dims.",
     .example = "graph examples/unet.onnx examples/unet.json --to dot",
     .options = (const struct option *const[]){&to_option, &all_option, &dim_option, &names_option,
-                                              FINDINGS_OPTIONS, &output_option, NULL},
+                                              &ops_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
