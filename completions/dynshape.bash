@@ -15,7 +15,7 @@ _dynshape() {
 
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        words='lint fmt dump show explain check sample diff refine import emit verify infer graph --help --version'
+        words='lint fmt dump show explain check sample diff refine import emit verify infer graph ops --help --version'
     else
         case "$command $previous $current" in
         'lint --format '*) words='full concise json sarif github junit' ;;
@@ -89,27 +89,41 @@ _dynshape() {
         'verify --format '*) words='full concise json sarif github junit' ;;
         'verify --dim '*) return ;;
         'verify --names '*) return ;;
+        'verify --ops '*) return ;;
         'verify --select '*) words=$warnings ;;
         'verify --ignore '*) words=$warnings ;;
         'verify --color '*) words='auto always never' ;;
         'verify -o '* | 'verify --output '*) return ;;
-        'verify '*' -'*) words='--format --dim --names --strict --select --ignore --color -o --output -h --help' ;;
+        'verify '*' -'*) words='--format --dim --names --ops --strict --select --ignore --color -o --output -h --help' ;;
         'infer --dim '*) return ;;
         'infer --inputs '*) return ;;
         'infer --names '*) return ;;
+        'infer --ops '*) return ;;
         'infer --select '*) words=$warnings ;;
         'infer --ignore '*) words=$warnings ;;
         'infer --color '*) words='auto always never' ;;
         'infer -o '* | 'infer --output '*) return ;;
-        'infer '*' -'*) words='--dim --inputs --names --strict --select --ignore --color -o --output -h --help' ;;
+        'infer '*' -'*) words='--dim --inputs --names --ops --strict --select --ignore --color -o --output -h --help' ;;
         'graph --to '*) words='table json dot tensorboard' ;;
         'graph --dim '*) return ;;
         'graph --names '*) return ;;
+        'graph --ops '*) return ;;
         'graph --select '*) words=$warnings ;;
         'graph --ignore '*) words=$warnings ;;
         'graph --color '*) words='auto always never' ;;
         'graph -o '* | 'graph --output '*) return ;;
-        'graph '*' -'*) words='--to --all --dim --names --strict --select --ignore --color -o --output -h --help' ;;
+        'graph '*' -'*) words='--to --all --dim --names --ops --strict --select --ignore --color -o --output -h --help' ;;
+        'ops --shape '*) return ;;
+        'ops --attr '*) return ;;
+        'ops --opset '*) return ;;
+        'ops --outputs '*) return ;;
+        'ops --ops '*) return ;;
+        'ops --format '*) words='text json markdown' ;;
+        'ops --select '*) words=$warnings ;;
+        'ops --ignore '*) words=$warnings ;;
+        'ops --color '*) words='auto always never' ;;
+        'ops -o '* | 'ops --output '*) return ;;
+        'ops '*' -'*) words='--shape --attr --opset --outputs --ops --format --strict --select --ignore --color -o --output -h --help' ;;
         *) return ;;
         esac
     fi
