@@ -10,10 +10,11 @@ PYTHON ?= python3
 
 HEADERS := $(wildcard include/dynshape/*.h)
 SCHEMAS := $(wildcard schema/*.json)
+CMAKE_FILES := $(patsubst %.in,$(BUILD)/%,$(wildcard cmake/*.in))
 DIST_NAME := dynshape-$(VERSION)
 DIST_FILES := .ci .clang-format .clang-tidy .gitignore .pre-commit-hooks.yaml LICENSE Makefile \
-	README.md bench completions docs examples include mk mypy.ini pyproject.toml python ruff.toml \
-	schema scripts src tests
+	README.md bench cmake completions docs examples include mk mypy.ini pyproject.toml python \
+	ruff.toml schema scripts src tests
 
 # Calls $(1) with a mode, files and a folder, for everything that is installed under its own name.
 define for_each_installed
@@ -21,6 +22,7 @@ define for_each_installed
 	$(call $(1),755,$(SHARED_LIBRARY),$(LIBDIR))
 	$(call $(1),644,$(STATIC_LIBRARY),$(LIBDIR))
 	$(call $(1),644,$(BUILD)/dynshape.pc,$(LIBDIR)/pkgconfig)
+	$(call $(1),644,$(CMAKE_FILES),$(LIBDIR)/cmake/dynshape)
 	$(call $(1),644,$(HEADERS),$(INCLUDEDIR)/dynshape)
 	$(call $(1),644,$(SCHEMAS),$(DATADIR)/dynshape)
 	$(call $(1),644,docs/dynshape.1,$(DATADIR)/man/man1)
@@ -37,7 +39,14 @@ $(BUILD)/dynshape.pc: always
 		'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -ldynshape' \
 		'Libs.private: $(strip $(LIBS) $(STATIC_ONLY_LIBS))' >$@
 
-install: all $(BUILD)/dynshape.pc
+$(BUILD)/cmake/%: cmake/%.in always
+	@mkdir -p $(@D)
+	@headers=$$(realpath -ms --relative-to="$(LIBDIR)" "$(INCLUDEDIR)" | sed 's/[&|\\]/\\&/g') && \
+		sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' \
+		-e 's|@STATIC_LIBS@|$(strip $(LIBS) $(STATIC_ONLY_LIBS))|' \
+		-e "s|@LIBDIR_TO_INCLUDEDIR@|$$headers|" $< >$@
+
+install: all $(BUILD)/dynshape.pc $(CMAKE_FILES)
 	$(call for_each_installed,put)
 	ln -sf $(notdir $(SHARED_LIBRARY)) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libdynshape.so"
@@ -45,7 +54,8 @@ install: all $(BUILD)/dynshape.pc
 uninstall:
 	$(call for_each_installed,remove)
 	$(call remove,,$(SONAME) libdynshape.so,$(LIBDIR))
-	for folder in "$(DESTDIR)$(INCLUDEDIR)/dynshape" "$(DESTDIR)$(DATADIR)/dynshape"; do \
+	for folder in "$(DESTDIR)$(INCLUDEDIR)/dynshape" "$(DESTDIR)$(DATADIR)/dynshape" \
+		"$(DESTDIR)$(LIBDIR)/cmake/dynshape"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
 

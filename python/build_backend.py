@@ -57,6 +57,8 @@ def build_wheel(
         for path in sorted(package.iterdir())
         if path.is_file()
     }
+    for path in sorted((PROJECT / "schema").glob("*.json")):
+        files[f"dynshape/schema/{path.name}"] = path.read_bytes()
     # The command is the C program itself, so that it starts with no Python in the way.
     command = f"{stem}.data/scripts/dynshape"
     with tempfile.TemporaryDirectory() as build:

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +41,11 @@ def test_the_package_and_the_command_work(run, source, tmp_path, requirement_of)
     version = run("env/bin/dynshape", "--version", cwd=tmp_path)
     assert run("env/bin/python", "-c", USE, cwd=tmp_path) == version
     assert "no findings" in run("env/bin/dynshape", "lint", "vision.json", cwd=tmp_path)
+    for name in ["dynshape", "draft", "inputs", "ops", "project"]:
+        script = f"from dynshape.schemas import schema_path; print(schema_path({name!r}))"
+        found = Path(run("env/bin/python", "-c", script, cwd=tmp_path).strip())
+        assert found.is_relative_to(tmp_path)
+        assert found.read_bytes() == (source / f"schema/{name}.schema.json").read_bytes()
 
 
 def test_the_source_archive_has_its_metadata(run, source, tmp_path):
