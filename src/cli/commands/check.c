@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "cli/commands/check_summary.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/shape_options.h"
 #include "cli/io/framing.h"
@@ -11,12 +12,15 @@ static const struct option format_option = {
     .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the report"};
 static const struct option tracing_option = {
     .name = "tracing", .help = "the inputs are an example for torch.export: warn of sizes 0 and 1"};
+static const struct option summary_option = {
+    .name = "summary", .help = "count a log's findings by rule and axis, with an example of each"};
 
 struct checker {
     struct job *job;
     const dynshape_spec *spec;
     struct given_shapes *given; /* NULL unless the inputs come from --shape */
     int64_t *bindings;          /* of the latest document */
+    struct summary *summary;    /* NULL without --summary */
     size_t documents;
     size_t refused;
 };
@@ -85,6 +89,12 @@ static enum exit_code check_document(struct checker *checker, struct document *d
     }
     checker->documents++;
     checker->refused += status != DYNSHAPE_OK;
+    if (checker->summary) {
+        const bool is_added = summary_add(checker->summary, job->findings, document->lines_before,
+                                          status != DYNSHAPE_OK);
+        dynshape_findings_clear(job->findings);
+        return is_added ? EXIT_FINE : out_of_memory();
+    }
     if (as_json) {
         buffer_format(out, "{\"ok\": %s, \"bindings\": {",
                       status == DYNSHAPE_OK ? "true" : "false");
@@ -155,7 +165,9 @@ static void write_conclusion(const struct checker *checker) {
 }
 
 static enum exit_code check_all(struct job *job, const dynshape_spec *spec, const char *path) {
+    struct summary summary = {0};
     struct checker checker = {.job = job,
+                              .summary = job_has(job, &summary_option) ? &summary : NULL,
                               .spec = spec,
                               .bindings =
                                   ARENA_ARRAY(&job->arena, int64_t, dynshape_dim_count(spec))};
@@ -164,14 +176,18 @@ static enum exit_code check_all(struct job *job, const dynshape_spec *spec, cons
     }
     const struct format *format = format_named(option_value(&job->arguments, &format_option));
     job_print_to_result(job, format == &json_format ? &json_lines_format : format);
-    if (job_has(job, &shape_option) ? check_options(&checker) : check_stream(&checker, path)) {
+    const enum exit_code code =
+        job_has(job, &shape_option) ? check_options(&checker) : check_stream(&checker, path);
+    if (code != EXIT_FINE) {
         job->has_result = false;
-        return EXIT_TROUBLE;
-    }
-    if (format != &json_format) {
+    } else if (checker.summary) {
+        summary_write(&summary, &job->result.text, format == &json_format);
+        job->printer.warnings += summary.warnings;
+    } else if (format != &json_format) {
         write_conclusion(&checker);
     }
-    return checker.refused ? EXIT_FAULTS : EXIT_FINE;
+    summary_free(&summary);
+    return worse_exit(code, checker.refused ? EXIT_FAULTS : EXIT_FINE);
 }
 
 static enum exit_code run(struct job *job) {
@@ -179,6 +195,13 @@ static enum exit_code run(struct job *job) {
     const bool names_inputs = job->arguments.operand_count == 2;
     if (names_inputs && job_has(job, &shape_option)) {
         return usage_error(&check_command, NULL, "give INPUTS or --shape, not both");
+    }
+    if (job_has(job, &summary_option) && job_has(job, &shape_option)) {
+        return usage_error(&check_command, NULL, "--summary is for a log, not for --shape");
+    }
+    if (job_has(job, &summary_option) &&
+        format_named(option_value(&job->arguments, &format_option)) == &github_format) {
+        return usage_error(&check_command, NULL, "--summary is written as text or as json");
     }
     if (!names_inputs && !job_has(job, &shape_option) &&
         (equals(operands[0], "-") || isatty(STDIN_FILENO))) {
@@ -199,6 +222,7 @@ const struct command check_command = {
     .most_operands = 2,
     .summary = "Say whether shapes fit a spec: one document, or a JSON Lines log.",
     .example = "check examples/vision.json --shape image=2x3x224x224",
-    .options = (const struct option *const[]){&shape_option, &tracing_option, &format_option,
-                                              FINDINGS_OPTIONS, &output_option, NULL},
+    .options =
+        (const struct option *const[]){&shape_option, &tracing_option, &summary_option,
+                                       &format_option, FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
