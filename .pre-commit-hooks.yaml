@@ -15,10 +15,10 @@
   files: (?i)\.json$
   require_serial: true
 
-# The model and its spec come in `args`, since a change to either calls for a new proof.
+# The models come from .dynshape.json or `args`: a change to a model or a spec calls for a new proof.
 - id: dynshape-verify
   name: dynshape verify
-  description: Prove that a model runs at every shape of its spec.
+  description: Prove that each model runs at every shape of its spec.
   entry: scripts/pre-commit-hook verify
   language: script
   files: (?i)\.(json|onnx|pt2)$

@@ -24,25 +24,25 @@ _dynshape() {
         'lint --ignore '*) words=$warnings ;;
         'lint --color '*) words='auto always never' ;;
         'lint -o '* | 'lint --output '*) return ;;
-        'lint '*' -'*) words='--format --fix --diff --exclude --only-specs --strict --select --ignore --color -o --output -h --help' ;;
+        'lint '*' -'*) words='--format --fix --diff --exclude --only-specs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'fmt --exclude '*) return ;;
         'fmt --select '*) words=$warnings ;;
         'fmt --ignore '*) words=$warnings ;;
         'fmt --color '*) words='auto always never' ;;
         'fmt -o '* | 'fmt --output '*) return ;;
-        'fmt '*' -'*) words='--write --check --exclude --only-specs --strict --select --ignore --color -o --output -h --help' ;;
+        'fmt '*' -'*) words='--write --check --exclude --only-specs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'dump --inputs '*) return ;;
         'dump --select '*) words=$warnings ;;
         'dump --ignore '*) words=$warnings ;;
         'dump --color '*) words='auto always never' ;;
         'dump -o '* | 'dump --output '*) return ;;
-        'dump '*' -'*) words='--inputs --torch-exact --strict --select --ignore --color -o --output -h --help' ;;
+        'dump '*' -'*) words='--inputs --torch-exact --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'show --color '*) words='auto always never' ;;
         'show -o '* | 'show --output '*) return ;;
-        'show '*' -'*) words='--color -o --output -h --help' ;;
+        'show '*' -'*) words='--color -o --output --isolated --show-project -h --help' ;;
         'explain --format '*) words='text markdown json' ;;
         'explain -o '* | 'explain --output '*) return ;;
-        'explain '*' -'*) words='--format -o --output -h --help' ;;
+        'explain '*' -'*) words='--format -o --output --isolated --show-project -h --help' ;;
         'explain '*) words=$rules ;;
         'check --shape '*) return ;;
         'check --format '*) words='full concise json github' ;;
@@ -50,7 +50,7 @@ _dynshape() {
         'check --ignore '*) words=$warnings ;;
         'check --color '*) words='auto always never' ;;
         'check -o '* | 'check --output '*) return ;;
-        'check '*' -'*) words='--shape --tracing --format --strict --select --ignore --color -o --output -h --help' ;;
+        'check '*' -'*) words='--shape --tracing --summary --format --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'sample --count '*) return ;;
         'sample --seed '*) return ;;
         'sample --inputs '*) return ;;
@@ -58,16 +58,16 @@ _dynshape() {
         'sample --ignore '*) words=$warnings ;;
         'sample --color '*) words='auto always never' ;;
         'sample -o '* | 'sample --output '*) return ;;
-        'sample '*' -'*) words='--count --seed --invalid --inputs --strict --select --ignore --color -o --output -h --help' ;;
+        'sample '*' -'*) words='--count --seed --invalid --inputs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'diff --format '*) words='text json' ;;
         'diff --color '*) words='auto always never' ;;
         'diff -o '* | 'diff --output '*) return ;;
-        'diff '*' -'*) words='--format --strict --color -o --output -h --help' ;;
+        'diff '*' -'*) words='--format --strict --color -o --output --isolated --show-project -h --help' ;;
         'refine --select '*) words=$warnings ;;
         'refine --ignore '*) words=$warnings ;;
         'refine --color '*) words='auto always never' ;;
         'refine -o '* | 'refine --output '*) return ;;
-        'refine '*' -'*) words='--strict --select --ignore --color -o --output -h --help' ;;
+        'refine '*' -'*) words='--strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'import --rename '*) return ;;
         'import --dim '*) return ;;
         'import --inputs '*) return ;;
@@ -75,7 +75,7 @@ _dynshape() {
         'import --ignore '*) words=$warnings ;;
         'import --color '*) words='auto always never' ;;
         'import -o '* | 'import --output '*) return ;;
-        'import '*' -'*) words='--rename --dim --inputs --strict --select --ignore --color -o --output -h --help' ;;
+        'import '*' -'*) words='--rename --dim --inputs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'emit --to '*) words='torch python trtexec onnxruntime openvino dynamic-axes' ;;
         'emit --opt '*) return ;;
         'emit --dim '*) return ;;
@@ -85,7 +85,7 @@ _dynshape() {
         'emit --ignore '*) words=$warnings ;;
         'emit --color '*) words='auto always never' ;;
         'emit -o '* | 'emit --output '*) return ;;
-        'emit '*' -'*) words='--to --opt --dim --inputs --names --strict --select --ignore --color -o --output -h --help' ;;
+        'emit '*' -'*) words='--to --opt --dim --inputs --names --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'verify --format '*) words='full concise json sarif github junit' ;;
         'verify --dim '*) return ;;
         'verify --names '*) return ;;
@@ -94,7 +94,7 @@ _dynshape() {
         'verify --ignore '*) words=$warnings ;;
         'verify --color '*) words='auto always never' ;;
         'verify -o '* | 'verify --output '*) return ;;
-        'verify '*' -'*) words='--format --dim --names --ops --strict --select --ignore --color -o --output -h --help' ;;
+        'verify '*' -'*) words='--format --dim --names --ops --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'infer --dim '*) return ;;
         'infer --inputs '*) return ;;
         'infer --names '*) return ;;
@@ -103,7 +103,7 @@ _dynshape() {
         'infer --ignore '*) words=$warnings ;;
         'infer --color '*) words='auto always never' ;;
         'infer -o '* | 'infer --output '*) return ;;
-        'infer '*' -'*) words='--dim --inputs --names --ops --strict --select --ignore --color -o --output -h --help' ;;
+        'infer '*' -'*) words='--dim --inputs --names --ops --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'graph --to '*) words='table json dot tensorboard' ;;
         'graph --dim '*) return ;;
         'graph --names '*) return ;;
@@ -112,7 +112,7 @@ _dynshape() {
         'graph --ignore '*) words=$warnings ;;
         'graph --color '*) words='auto always never' ;;
         'graph -o '* | 'graph --output '*) return ;;
-        'graph '*' -'*) words='--to --all --dim --names --ops --strict --select --ignore --color -o --output -h --help' ;;
+        'graph '*' -'*) words='--to --all --dim --names --ops --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'ops --shape '*) return ;;
         'ops --attr '*) return ;;
         'ops --opset '*) return ;;
@@ -123,7 +123,7 @@ _dynshape() {
         'ops --ignore '*) words=$warnings ;;
         'ops --color '*) words='auto always never' ;;
         'ops -o '* | 'ops --output '*) return ;;
-        'ops '*' -'*) words='--shape --attr --opset --outputs --ops --format --strict --select --ignore --color -o --output -h --help' ;;
+        'ops '*' -'*) words='--shape --attr --opset --outputs --ops --format --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         *) return ;;
         esac
     fi

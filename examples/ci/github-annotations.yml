@@ -12,4 +12,4 @@ jobs:
       - run: git clone --depth 1 "$DYNSHAPE_URL" .dynshape
       - run: make -C .dynshape -j4 setup all
       - run: .dynshape/build/dynshape lint --format github .
-      - run: .dynshape/build/dynshape verify --strict --format github models/model.onnx models/model.json
+      - run: .dynshape/build/dynshape verify --strict --format github

@@ -14,7 +14,7 @@ jobs:
       - run: git clone --depth 1 "$DYNSHAPE_URL" .dynshape
       - run: make -C .dynshape -j4 setup all
       - run: .dynshape/build/dynshape lint --format sarif -o dynshape.sarif .
-      - run: .dynshape/build/dynshape verify --strict --format sarif -o verify.sarif models/model.onnx models/model.json
+      - run: .dynshape/build/dynshape verify --strict --format sarif -o verify.sarif
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('dynshape.sarif') != '' }}
         with:

@@ -4,7 +4,7 @@ dynshape:
     - git clone --depth 1 "$DYNSHAPE_URL" .dynshape
     - make -C .dynshape -j4 setup all
     - .dynshape/build/dynshape lint --format junit -o dynshape.xml .
-    - .dynshape/build/dynshape verify --strict --format junit -o verify.xml models/model.onnx models/model.json
+    - .dynshape/build/dynshape verify --strict --format junit -o verify.xml
   artifacts:
     when: always
     reports:

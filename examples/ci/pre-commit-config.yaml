@@ -5,5 +5,4 @@ repos:
       - id: dynshape-lint
       - id: dynshape-fmt
       - id: dynshape-verify
-        args: [--strict, models/model.onnx, models/model.json]
-        files: ^models/
+        args: [--strict]

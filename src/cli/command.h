@@ -37,6 +37,9 @@ struct command {
     bool reads_no_operand;
     bool (*renews_first_operand)(const struct arguments *arguments); /* the result is that spec */
     bool renews_second_operand;
+
+    /* Makes the faults of the project file, in the job's findings, the result. May be NULL. */
+    void (*report_project)(struct job *job);
 };
 
 struct given_option {
@@ -56,11 +59,16 @@ struct arguments {
 /* Options that many commands share. */
 extern const struct option output_option, strict_option, select_option, ignore_option, color_option,
     exclude_option, only_specs_option, inputs_option;
+extern const struct option isolated_option, show_project_option;
+extern const struct option *const universal_options[]; /* of every command; ends in NULL */
 #define FINDINGS_OPTIONS &strict_option, &select_option, &ignore_option, &color_option
 
 /* Parses what follows the command's name. Returns false, having said why, on a mistake. */
 bool parse_arguments(const struct command *command, size_t count, char **words, struct arena *arena,
                      struct arguments *arguments);
+
+/* The command's own option of that name, or NULL. */
+const struct option *option_named(const struct command *command, const char *name);
 
 /* The option's value, "" for a flag, or NULL if it was not given. */
 const char *option_value(const struct arguments *arguments, const struct option *option);

@@ -12,6 +12,8 @@ void write_overview(struct buffer *out, const struct command *const *commands) {
     }
     buffer_string(out, "\nA file named - is standard input. `dynshape COMMAND --help` lists the "
                        "options,\nand `dynshape --version` prints the version.\n"
+                       "Settings come from the nearest .dynshape.json, which `dynshape lint "
+                       "--show-project` names.\n"
                        "Exit codes: 0 fine; 1 the input has faults, or the answer is no; 2 the job "
                        "could not be done.\n");
 }
@@ -37,6 +39,9 @@ void write_command_help(struct buffer *out, const struct command *command) {
     buffer_format(out, "%s\n\nUsage: dynshape %s [OPTIONS] %s\n\nOptions:\n", command->summary,
                   command->name, command->operands);
     for (const struct option *const *option = command->options; *option; option++) {
+        write_option(out, *option);
+    }
+    for (const struct option *const *option = universal_options; *option; option++) {
         write_option(out, *option);
     }
     write_option(out, &(struct option){.name = "help", .letter = 'h', .help = "show this text"});

@@ -33,9 +33,24 @@ void job_print_to_result(struct job *job, const struct format *format) {
     job->has_result = true;
 }
 
+static dynshape_status choose_warnings(const struct job *job, dynshape_findings *findings) {
+    dynshape_status status = ignore_exactly(findings, job->ignored_warnings);
+    for (size_t i = 0; status == DYNSHAPE_OK && i < COUNT_OF(job->subjects); i++) {
+        status =
+            job->subjects[i] ? ignore_for_file(findings, &job->project, job->subjects[i]) : status;
+    }
+    return status;
+}
+
+dynshape_status job_turn_to(struct job *job, const char *first, const char *second) {
+    job->subjects[0] = first;
+    job->subjects[1] = second;
+    return job->project.file_ignores_count ? choose_warnings(job, job->findings) : DYNSHAPE_OK;
+}
+
 dynshape_status job_new_findings(const struct job *job, dynshape_findings **findings) {
     const dynshape_status status = dynshape_findings_new(findings);
-    return status == DYNSHAPE_OK ? ignore_exactly(*findings, job->ignored_warnings) : status;
+    return status == DYNSHAPE_OK ? choose_warnings(job, *findings) : status;
 }
 
 enum exit_code job_report(struct job *job, dynshape_status status) {
@@ -134,6 +149,57 @@ enum exit_code job_deliver_spec(struct job *job, const dynshape_spec *spec) {
     return code;
 }
 
+static enum exit_code show_project(struct job *job) {
+    if (!job->project.path) {
+        complain("no " PROJECT_FILE " is in use");
+        return EXIT_FAULTS;
+    }
+    write_printable(&job->result.text, job->project.path);
+    return job_deliver_text(job, "\n");
+}
+
+static enum exit_code refuse_project(struct job *job) {
+    const struct command *command = job->arguments.command;
+    /* The file of -o may be one that the faulty part was meant to name. */
+    if (command->report_project && !(job->result.path && job->guard.is_active)) {
+        command->report_project(job);
+    } else {
+        print_findings(&job->printer, job->findings, &job->project.document);
+    }
+    output_flush(&job->errors);
+    output_flush(job->has_result ? &job->result : &job->errors);
+    return complain("cannot use %s, for its errors; mend it, or add --isolated", job->project.path);
+}
+
+/* A command that takes no setting reads the file only to guard it, and minds no fault in it. */
+static enum exit_code load_project(struct job *job) {
+    struct project *project = &job->project;
+    const bool takes_settings = option_named(job->arguments.command, select_option.name) &&
+                                !job_has(job, &show_project_option);
+    if (job_has(job, &isolated_option)) {
+        return EXIT_FINE;
+    }
+    if (!project_find(project, &job->arena)) {
+        return out_of_memory();
+    }
+    if (!project->path || !(takes_settings || job->guard.is_active)) {
+        return EXIT_FINE;
+    }
+    const int error = document_read(&project->document, project->path);
+    if (error && takes_settings) {
+        return cannot_read(project->path, error);
+    }
+    const dynshape_status status =
+        project_parse(project, &job->arena, takes_settings ? job->findings : NULL);
+    if (status == DYNSHAPE_NO_MEMORY) {
+        return out_of_memory();
+    }
+    if (!guard_admits_project(&job->guard, project)) {
+        return EXIT_TROUBLE;
+    }
+    return status == DYNSHAPE_OK || !takes_settings ? EXIT_FINE : refuse_project(job);
+}
+
 static enum exit_code start_and_run(struct job *job) {
     if (job->result.error) {
         job->has_result = true; /* so that the failure is reported */
@@ -142,11 +208,23 @@ static enum exit_code start_and_run(struct job *job) {
     if (!guard_admits_arguments(&job->guard, &job->arguments)) {
         return EXIT_TROUBLE;
     }
-    job->ignored_warnings = choose_ignored_warnings(&job->arguments, &job->arena);
+    if (dynshape_findings_new(&job->findings) != DYNSHAPE_OK) {
+        return out_of_memory();
+    }
+    if (load_project(job) != EXIT_FINE) {
+        return EXIT_TROUBLE;
+    }
+    if (job_has(job, &show_project_option)) {
+        return show_project(job);
+    }
+    job->ignored_warnings = choose_ignored_warnings(&job->arguments, &job->project, &job->arena);
     if (!job->ignored_warnings) {
         return EXIT_TROUBLE;
     }
-    if (job_new_findings(job, &job->findings) != DYNSHAPE_OK) {
+    for (size_t i = 0; i < COUNT_OF(job->subjects) && i < job->arguments.operand_count; i++) {
+        job->subjects[i] = job->arguments.operands[i];
+    }
+    if (choose_warnings(job, job->findings) != DYNSHAPE_OK) {
         return out_of_memory();
     }
     const enum exit_code code = job->arguments.command->run(job);
@@ -176,6 +254,7 @@ enum exit_code run_job(struct job *job) {
     }
     dynshape_ops_free(job->ops);
     dynshape_findings_free(job->findings);
+    document_free(&job->project.document);
     for (size_t i = 0; i < job->document_count; i++) {
         document_free(job->documents[i]);
     }

@@ -15,6 +15,8 @@ struct job {
     bool has_result;      /* the file of -o is replaced only if this is set */
     struct guard guard;   /* ask it about a file that is neither named nor read by job_read */
     struct printer printer;
+    struct project project;
+    const char *subjects[2];       /* the files whose "per-file-ignores" apply; each may be NULL */
     const char **ignored_warnings; /* ends in NULL */
     dynshape_findings *findings;
     dynshape_ops *ops;           /* see job_load_ops */
@@ -29,8 +31,12 @@ static inline bool job_has(const struct job *job, const struct option *option) {
     return option_value(&job->arguments, option) != NULL;
 }
 
-/* A list that ignores the warnings which the command line does. */
+/* A list that ignores the warnings which the command line and the project do. */
 dynshape_status job_new_findings(const struct job *job, dynshape_findings **findings);
+
+/* From now on, ignores the warnings that the project ignores for these files. At first they are the
+ * operands. Either may be NULL. */
+dynshape_status job_turn_to(struct job *job, const char *first, const char *second);
 
 /* Makes findings the command's result. Until then they go to standard error. */
 void job_print_to_result(struct job *job, const struct format *format);

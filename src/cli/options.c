@@ -26,12 +26,15 @@ static const struct option *find_option(const struct command *command, const cha
     const size_t dashes = word[1] == '-' ? 2 : 1;
     const size_t length = strcspn(word + dashes, "=");
     struct suggestion suggestion = suggest_for(word + dashes, length);
-    for (const struct option *const *option = command->options; *option; option++) {
-        if (dashes == 2 ? span_equals(word + 2, length, (*option)->name)
-                        : length == 1 && word[1] == (*option)->letter) {
-            return *option;
+    const struct option *const *const lists[] = {command->options, universal_options};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (const struct option *const *option = lists[i]; *option; option++) {
+            if (dashes == 2 ? span_equals(word + 2, length, (*option)->name)
+                            : length == 1 && word[1] == (*option)->letter) {
+                return *option;
+            }
+            suggest_consider(&suggestion, (*option)->name);
         }
-        suggest_consider(&suggestion, (*option)->name);
     }
     suggest_consider(&suggestion, "help");
     char nearest[QUOTE_BYTES];
@@ -126,7 +129,15 @@ bool parse_arguments(const struct command *command, size_t count, char **words, 
             return false;
         }
     }
-    return check_operands(arguments);
+    return option_value(arguments, &show_project_option) || check_operands(arguments);
+}
+
+const struct option *option_named(const struct command *command, const char *name) {
+    const struct option *const *option = command->options;
+    while (*option && !equals((*option)->name, name)) {
+        option++;
+    }
+    return *option;
 }
 
 const char *next_option_value(const struct arguments *arguments, const struct option *option,

@@ -13,7 +13,7 @@ const char *nearest_rule(const char *word) {
     return suggestion.best;
 }
 
-static bool begins_a_rule(const char *prefix, dynshape_severity severity) {
+bool begins_a_rule(const char *prefix, dynshape_severity severity) {
     const dynshape_rule *rule = NULL;
     for (size_t i = 0; (rule = dynshape_rule_get(i)); i++) {
         if (rule->severity == severity && starts_with(rule->name, prefix)) {
@@ -44,26 +44,30 @@ static const char **read_prefixes(const struct arguments *arguments, const struc
 }
 
 static bool has_any_prefix(const char *name, const char **prefixes) {
-    while (*prefixes && !starts_with(name, *prefixes)) {
+    while (prefixes && *prefixes && !starts_with(name, *prefixes)) {
         prefixes++;
     }
-    return *prefixes != NULL;
+    return prefixes && *prefixes;
 }
 
-const char **choose_ignored_warnings(const struct arguments *arguments, struct arena *arena) {
+const char **choose_ignored_warnings(const struct arguments *arguments,
+                                     const struct project *project, struct arena *arena) {
     const char **selected = read_prefixes(arguments, &select_option, arena);
     const char **ignored = selected ? read_prefixes(arguments, &ignore_option, arena) : NULL;
     if (!ignored) {
         return NULL;
     }
-    const bool selects = option_value(arguments, &select_option) != NULL;
+    /* As in ruff, --select starts afresh, and --ignore adds to what the project ignores. */
+    const bool starts_afresh = option_value(arguments, &select_option) != NULL;
+    const char **also_ignored = starts_afresh ? NULL : project->ignore;
+    selected = starts_afresh ? selected : project->select;
     const char **names = arena_grow(arena, NULL, 0, sizeof *names);
     size_t count = 0;
     const dynshape_rule *rule = NULL;
     for (size_t i = 0; names && (rule = dynshape_rule_get(i)); i++) {
         if (rule->severity == DYNSHAPE_WARNING &&
-            (has_any_prefix(rule->name, ignored) ||
-             (selects && !has_any_prefix(rule->name, selected)))) {
+            (has_any_prefix(rule->name, ignored) || has_any_prefix(rule->name, also_ignored) ||
+             (selected && !has_any_prefix(rule->name, selected)))) {
             names[count++] = rule->name;
             names = arena_grow(arena, names, count, sizeof *names);
         }
@@ -90,6 +94,21 @@ dynshape_status ignore_exactly(dynshape_findings *findings, const char **names) 
         if (rule->severity == DYNSHAPE_WARNING) {
             status = is_among(rule->name, names) ? dynshape_findings_ignore(findings, rule->name)
                                                  : dynshape_findings_keep(findings, rule->name);
+        }
+    }
+    return status;
+}
+
+dynshape_status ignore_for_file(dynshape_findings *findings, const struct project *project,
+                                const char *path) {
+    dynshape_status status = DYNSHAPE_OK;
+    for (size_t i = 0; i < project->file_ignores_count; i++) {
+        const struct file_ignores *entry = &project->file_ignores[i];
+        if (!project_glob_matches(project, entry->glob, path, true)) {
+            continue;
+        }
+        for (const char **prefix = entry->prefixes; status == DYNSHAPE_OK && *prefix; prefix++) {
+            status = dynshape_findings_ignore(findings, *prefix);
         }
     }
     return status;

@@ -27,3 +27,7 @@ const struct option only_specs_option = {
     .name = "only-specs", .help = "pass over named files that are not specs, as in a folder"};
 const struct option inputs_option = {
     .name = "inputs", .value_name = "FILE", .help = "example inputs: the shape of each argument"};
+const struct option isolated_option = {.name = "isolated", .help = "ignore any .dynshape.json"};
+const struct option show_project_option = {
+    .name = "show-project", .help = "print the path of the .dynshape.json in use, and stop"};
+const struct option *const universal_options[] = {&isolated_option, &show_project_option, NULL};

@@ -58,9 +58,11 @@ def config(repository, run, tmp_path_factory):
 def pre_commit(config, run, tmp_path):
     """Stages the given files beside an unrelated JSON file, and runs the hooks on them."""
 
-    def stage_and_run(files, *, lint_arguments=(), **options):
+    def stage_and_run(files, *, lint_arguments=(), proves=False, **options):
         settings = yaml.safe_load(config)
         settings["repos"][0]["hooks"][0]["args"] = list(lint_arguments)
+        if not proves:
+            del settings["repos"][0]["hooks"][2]
         others = {"settings.json": SETTINGS, ".pre-commit-config.yaml": yaml.safe_dump(settings)}
         for name, text in (files | others).items():
             (tmp_path / name).write_text(text)
@@ -123,7 +125,9 @@ def test_verify_is_the_gate(pre_commit, repository, tmp_path, spec, status, said
     (tmp_path / "models").mkdir()
     shutil.copy(repository / "examples/unet.onnx", tmp_path / "models/model.onnx")
     shutil.copy(repository / "examples" / spec, tmp_path / "models/model.json")
-    assert said in pre_commit({}, status=status).partition("dynshape verify")[2]
+    project = {"models": [{"model": "models/model.onnx", "spec": "models/model.json"}]}
+    output = pre_commit({".dynshape.json": json.dumps(project)}, proves=True, status=status)
+    assert said in output.partition("dynshape verify")[2]
 
 
 def test_failed_build_says_what_is_needed(pre_commit, tmp_path_factory):

@@ -52,6 +52,8 @@ def run_job(repository, environment, tmp_path):
         models.mkdir()
         shutil.copy(examples / "unet.onnx", models / "model.onnx")
         shutil.copy(examples / "unet.json", models / "model.json")
+        entry = {"model": "models/model.onnx", "spec": "models/model.json"}
+        (tmp_path / ".dynshape.json").write_text(json.dumps({"models": [entry]}))
         for command in commands:
             assert_succeeds("bash", "-ec", command, cwd=tmp_path, env=environment)
         shutil.copy(examples / "faulty.json", models)

@@ -13,17 +13,19 @@ const dynshape_rule conversion_rules[RULE_COUNT] = {
                         .bad = "version https://git-lfs.github.com/spec/v1",
                         .good = "{\"input_names\": [\"x\"], \"input_shapes\": [[2, 3]], "
                                 "\"dynamic_axes\": {\"x\": {\"0\": \"n\"}}}"},
-    [RULE_BAD_OPTION] = {.name = "bad-option",
-                         .severity = DYNSHAPE_ERROR,
-                         .summary = "An option does not fit the spec.",
-                         .explanation =
-                             "--dim, --opt and --rename must name dims that exist, a range must "
-                             "leave the spec sound, an opt size must lie in its "
-                             "dim's range, and --names must give each tensor a name of its own.",
-                         .command = "emit example --to trtexec --opt n=16",
-                         .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
-                                " \"dims\": {\"n\": {\"min\": 1, \"max\": 8, \"derived\": []}}}",
-                         .good = sound_spec},
+    [RULE_BAD_OPTION] =
+        {.name = "bad-option",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "An option does not fit the spec.",
+         .explanation =
+             "--dim, --opt and --rename must name dims that exist, a range must "
+             "leave the spec sound, an opt size must lie in its "
+             "dim's range, and --names must give each tensor a name of its own. In .dynshape.json, "
+             "each warning must exist, and each path and glob be well formed.",
+         .command = "emit example --to trtexec --opt n=16",
+         .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
+                " \"dims\": {\"n\": {\"min\": 1, \"max\": 8, \"derived\": []}}}",
+         .good = sound_spec},
     [RULE_CANNOT_EMIT] = {.name = "cannot-emit",
                           .severity = DYNSHAPE_ERROR,
                           .summary = "The target cannot express the spec.",

@@ -57,7 +57,7 @@ static bool is_meant_as_spec(const struct buffer *text, int *error) {
     return is_meant;
 }
 
-static void load(const struct job *job, const struct listed_file *listed, struct attempt *attempt) {
+static void load(struct job *job, const struct listed_file *listed, struct attempt *attempt) {
     struct loaded_file *file = &attempt->file;
     *attempt = (struct attempt){.file.path = listed->path, .error = listed->error};
     if (attempt->error || (attempt->error = document_read(&file->document, listed->path))) {
@@ -70,8 +70,15 @@ static void load(const struct job *job, const struct listed_file *listed, struct
     if (!is_named && !has_word(text, SPEC_KEY) && !has_word(text, "\"dims\"")) {
         return;
     }
-    dynshape_status status = job_new_findings(job, &file->findings);
+    dynshape_status status = job_turn_to(job, listed->path, NULL);
     if (status == DYNSHAPE_OK) {
+        status = job_new_findings(job, &file->findings);
+    }
+    if (status == DYNSHAPE_OK && has_project_name(listed->path)) {
+        struct project project = {.path = listed->path, .document = file->document};
+        status = project_parse(&project, &job->arena, file->findings);
+        file->is_project = true;
+    } else if (status == DYNSHAPE_OK) {
         status = dynshape_spec_load(bytes->bytes, bytes->length, file->document.name,
                                     file->findings, &file->spec);
     }
@@ -133,7 +140,7 @@ static bool refuses_to_rewrite(struct printer *printer, const struct listed_file
 enum exit_code for_each_spec(struct job *job, bool rewrites, file_handler *handle, void *context) {
     struct printer *printer = &job->printer;
     struct file_list list;
-    if (!list_files(&job->arguments, &job->arena, &list)) {
+    if (!list_files(&job->arguments, &job->project, &job->arena, &list)) {
         return out_of_memory();
     }
     if (!guard_specs(job, &list)) {

@@ -48,6 +48,9 @@ static enum exit_code apply(struct job *job, struct loaded_file *file, const cha
 }
 
 static enum exit_code format_file(struct job *job, struct loaded_file *file, void *changed) {
+    if (file->is_project) {
+        return complain("%s is a project file, and fmt takes only specs", file->path);
+    }
     print_findings(&job->printer, file->findings, &file->document);
     output_flush(&job->errors);
     char *canonical = NULL;

@@ -75,6 +75,10 @@ static bool fix_file(struct job *job, struct loaded_file *file, enum exit_code *
 
 static enum exit_code lint_file(struct job *job, struct loaded_file *file, void *context) {
     (void)context;
+    if (file->is_project) {
+        print_file(&job->printer, &file->document, file->findings);
+        return dynshape_findings_count(file->findings) ? EXIT_TROUBLE : EXIT_FINE;
+    }
     enum exit_code code = file->spec ? EXIT_FINE : EXIT_FAULTS;
     const bool diffs = job_has(job, &diff_option);
     const bool fixes = diffs || job_has(job, &fix_option);
@@ -97,16 +101,33 @@ static bool reads_standard_input(const struct arguments *arguments) {
     return false;
 }
 
+/* When the result is a diff or a mended spec, the findings make way for it. */
+static bool prints_text(const struct job *job) {
+    return job_has(job, &diff_option) ||
+           (job_has(job, &fix_option) && reads_standard_input(&job->arguments));
+}
+
+static void report_project(struct job *job) {
+    struct printer *printer = &job->printer;
+    printer->format = format_named(option_value(&job->arguments, &format_option));
+    if (!prints_text(job)) {
+        job_print_to_result(job, printer->format);
+    }
+    if (printer->format->begin) {
+        printer->format->begin(printer);
+    }
+    print_file(printer, &job->project.document, job->findings);
+    printer->had_trouble = true;
+    printer->format->end(printer);
+}
+
 static enum exit_code run(struct job *job) {
     struct printer *printer = &job->printer;
     if (job_has(job, &fix_option) && job_has(job, &diff_option)) {
         return usage_error(&lint_command, NULL, "--fix and --diff exclude each other");
     }
-    /* When the result is a diff or a mended spec, the findings make way for it. */
-    const bool prints_text = job_has(job, &diff_option) ||
-                             (job_has(job, &fix_option) && reads_standard_input(&job->arguments));
     printer->format = format_named(option_value(&job->arguments, &format_option));
-    if (!prints_text) {
+    if (!prints_text(job)) {
         job_print_to_result(job, printer->format);
     }
     job->has_result = true;
@@ -135,4 +156,5 @@ const struct command lint_command = {
         (const struct option *const[]){&format_option, &fix_option, &diff_option, &exclude_option,
                                        &only_specs_option, FINDINGS_OPTIONS, &output_option, NULL},
     .renews_first_operand = prints_mended_spec,
+    .report_project = report_project,
     .run = run};

@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
 #include "cli/commands/ops_option.h"
-#include "cli/reports/proof.h"
+#include "cli/commands/verify_project.h"
 
 #include <errno.h>
 
@@ -91,7 +91,20 @@ static dynshape_status prove(struct job *job, struct subject *subject) {
     return status;
 }
 
-static enum exit_code run(struct job *job) {
+static const struct format *chosen_format(const struct job *job) {
+    return format_named(option_value(&job->arguments, &format_option));
+}
+
+static void print_alone(struct job *job, const struct proof_report *report, bool had_trouble) {
+    const struct format *format = chosen_format(job);
+    job->printer.had_trouble = had_trouble;
+    job_print_to_result(job, format);
+    job->has_result = !report->trouble || (format != &full_format && format != &concise_format);
+    print_proof(&job->printer, report);
+}
+
+/* `series` is NULL for a report on this model alone. */
+static enum exit_code prove_and_print(struct job *job, struct proof_series *series) {
     struct subject subject = {.options.size = sizeof subject.options};
     const char **names = option_items(&job->arguments, &names_option, &job->arena);
     if (!names) {
@@ -105,34 +118,51 @@ static enum exit_code run(struct job *job) {
     subject.options.name_count = count_items(names);
 
     const dynshape_status status = prove(job, &subject);
-    const struct format *format = format_named(option_value(&job->arguments, &format_option));
     const bool is_undecided = subject.proof && subject.proof->verdict == DYNSHAPE_PROOF_UNDECIDED;
+    const bool had_trouble = subject.trouble || status > DYNSHAPE_INVALID;
+    const struct proof_report report = {subject.proof,   job->findings,  subject.name,
+                                        subject.trouble, job->documents, job->document_count};
     /* The errors of a spec that did not load were printed, and counted, apart from the report. */
     job->printer.errors = 0;
     job->printer.warnings = 0;
-    job->printer.had_trouble = subject.trouble || status > DYNSHAPE_INVALID;
-    job_print_to_result(job, format);
-    job->has_result = !subject.trouble || (format != &full_format && format != &concise_format);
-    print_proof(&job->printer,
-                &(struct proof_report){subject.proof, job->findings, subject.name, subject.trouble,
-                                       job->documents, job->document_count});
+    if (series) {
+        print_entry(series, &report);
+    } else {
+        print_alone(job, &report, had_trouble);
+    }
     dynshape_proof_free(subject.proof);
     dynshape_spec_free(subject.spec);
     dynshape_model_free(subject.model);
-    if (job->printer.had_trouble) {
+    if (had_trouble) {
         return EXIT_TROUBLE;
     }
-    return status != DYNSHAPE_OK || (is_undecided && job->printer.is_strict) ? EXIT_FAULTS
-                                                                             : EXIT_FINE;
+    const bool has_doubt = is_undecided || dynshape_findings_count(job->findings);
+    return status != DYNSHAPE_OK || (has_doubt && job->printer.is_strict) ? EXIT_FAULTS : EXIT_FINE;
+}
+
+static enum exit_code run(struct job *job) {
+    if (job->arguments.operand_count) {
+        return prove_and_print(job, NULL);
+    }
+    if (job_has(job, &dim_option) || job_has(job, &names_option)) {
+        return usage_error(&verify_command, NULL, "--dim and --names are for one model: name it");
+    }
+    return verify_project(job, chosen_format(job), prove_and_print);
+}
+
+static void report_project(struct job *job) {
+    struct document *document = &job->project.document;
+    print_alone(
+        job, &(struct proof_report){NULL, job->findings, document->name, NULL, &document, 1}, true);
 }
 
 const struct command verify_command = {
     .name = "verify",
-    .operands = "MODEL [SPEC]",
-    .least_operands = 1,
+    .operands = "[MODEL [SPEC]]",
     .most_operands = 2,
-    .summary = "Prove that a model runs at every shape of its spec.",
+    .summary = "Prove that a model, or each in .dynshape.json, runs at every shape of its spec.",
     .example = "verify examples/unet.onnx examples/unet.json",
     .options = (const struct option *const[]){&format_option, &dim_option, &names_option,
                                               &ops_option, FINDINGS_OPTIONS, &output_option, NULL},
+    .report_project = report_project,
     .run = run};

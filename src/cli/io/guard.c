@@ -13,8 +13,8 @@ struct guard guard_for(const struct arguments *arguments, const struct output *r
         result->path ? stat(result->path, &guard.file) : fstat(result->descriptor, &guard.file);
     guard.is_active = !failed && S_ISREG(guard.file.st_mode);
     /* Through a descriptor, the new version would be added to the old one. */
-    if (result->path && !result->appends && command->renews_first_operand &&
-        command->renews_first_operand(arguments)) {
+    if (result->path && !result->appends && arguments->operand_count &&
+        command->renews_first_operand && command->renews_first_operand(arguments)) {
         guard.replaceable = arguments->operands[0];
     }
     if (result->path && !result->appends && command->renews_second_operand &&
@@ -57,6 +57,36 @@ bool guard_admits_arguments(struct guard *guard, const struct arguments *argumen
         const char *takes = given->option->value_name;
         if (given->option != &output_option && takes && equals(takes, "FILE") &&
             !guard_admits(guard, given->value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool admits_named(struct guard *guard, const struct project *project, const char *path) {
+    if (!path || !guard_covers(guard, path)) {
+        return true;
+    }
+    complain("will not overwrite %s, which %s names; write to another file, or add --isolated",
+             path, project->path);
+    guard->has_refused = true;
+    return false;
+}
+
+bool guard_admits_project(struct guard *guard, const struct project *project) {
+    if (!guard_admits(guard, project->path)) {
+        return false;
+    }
+    /* The shell's > has emptied the file already, and a refusal would only leave it so. */
+    if (!guard->result->path && !guard->file.st_size) {
+        return true;
+    }
+    const bool renews = guard->replaceable && guard_covers(guard, guard->replaceable);
+    for (size_t i = 0; i < project->model_count; i++) {
+        const struct project_model *entry = &project->models[i];
+        if (!admits_named(guard, project, entry->model) ||
+            !admits_named(guard, project, entry->ops) ||
+            !admits_named(guard, project, renews ? NULL : entry->spec)) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 #define CLI_IO_GUARD_H
 
 #include "cli/io/output.h"
+#include "cli/project/project.h"
 
 #include <sys/stat.h>
 
@@ -24,5 +25,8 @@ bool guard_admits(struct guard *guard, const char *path);
 
 /* The same for each operand, and the value of each option that takes a FILE. */
 bool guard_admits_arguments(struct guard *guard, const struct arguments *arguments);
+
+/* The same for the project file and all that it names, but for a spec that the command renews. */
+bool guard_admits_project(struct guard *guard, const struct project *project);
 
 #endif

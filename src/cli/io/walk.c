@@ -15,6 +15,7 @@
 
 struct walker {
     const struct arguments *arguments;
+    const struct project *project;
     struct arena *arena;
     struct file_list *list;
     struct map seen_paths;
@@ -61,6 +62,16 @@ static bool glob_matches(struct arena *arena, const char *glob, const char *path
     return true;
 }
 
+/* --exclude takes the place of the project's list. */
+static bool project_excludes(const struct walker *walker, const char *path, bool or_folder) {
+    const char **glob =
+        option_value(walker->arguments, &exclude_option) ? NULL : walker->project->exclude;
+    while (glob && *glob && !project_glob_matches(walker->project, *glob, path, or_folder)) {
+        glob++;
+    }
+    return glob && *glob;
+}
+
 static bool is_excluded(struct walker *walker, const char *path) {
     size_t cursor = 0;
     const char *glob = NULL;
@@ -69,7 +80,7 @@ static bool is_excluded(struct walker *walker, const char *path) {
             return true;
         }
     }
-    return false;
+    return project_excludes(walker, path, false);
 }
 
 static bool is_first_visit(struct walker *walker, const struct stat *folder) {
@@ -103,7 +114,8 @@ static void walk_folder(struct walker *walker, const char *folder, const struct 
 
 static void visit(struct walker *walker, const struct entry *entry) {
     const char *extension = strrchr(entry->name, '.');
-    const bool is_json = extension && strcasecmp(extension, ".json") == 0;
+    const bool is_json =
+        extension && strcasecmp(extension, ".json") == 0 && !has_project_name(entry->name);
     struct stat status = {.st_mode = S_IFREG};
     const int error = entry->is_plain_file || stat(entry->path, &status) == 0 ? 0 : errno;
     if (!error && S_ISDIR(status.st_mode)) {
@@ -134,8 +146,10 @@ static void walk_folder(struct walker *walker, const char *folder, const struct 
     free(found);
 }
 
-bool list_files(const struct arguments *arguments, struct arena *arena, struct file_list *list) {
-    struct walker walker = {.arguments = arguments, .arena = arena, .list = list};
+bool list_files(const struct arguments *arguments, const struct project *project,
+                struct arena *arena, struct file_list *list) {
+    struct walker walker = {
+        .arguments = arguments, .project = project, .arena = arena, .list = list};
     struct map named = {0};
     *list = (struct file_list){0};
     for (size_t i = 0; i < arguments->operand_count; i++) {
@@ -143,7 +157,8 @@ bool list_files(const struct arguments *arguments, struct arena *arena, struct f
         struct stat status;
         if (!equals(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
             walk_folder(&walker, path, &status);
-        } else {
+        } else if (!option_value(arguments, &only_specs_option) ||
+                   !(has_project_name(path) || project_excludes(&walker, path, true))) {
             add_file(&walker, (struct listed_file){path, false, 0});
             map_add(&named, arena, without_leading_dot(path), path);
         }

@@ -2,7 +2,7 @@
 #ifndef CLI_IO_WALK_H
 #define CLI_IO_WALK_H
 
-#include "cli/command.h"
+#include "cli/project/project.h"
 
 struct listed_file {
     const char *path;
@@ -17,6 +17,7 @@ struct file_list {
 
 /* Operands keep their order, and a folder's .json files are sorted by name. Returns false if
  * memory runs out. */
-bool list_files(const struct arguments *arguments, struct arena *arena, struct file_list *list);
+bool list_files(const struct arguments *arguments, const struct project *project,
+                struct arena *arena, struct file_list *list);
 
 #endif

@@ -1,4 +1,5 @@
 /* JUnit XML: a suite for each file, and a test case for each finding or clean file. */
+#include "base/text.h"
 #include "cli/reports/formats.h"
 
 static void write_reference(struct buffer *out, char byte) {
@@ -34,11 +35,17 @@ static void begin(struct printer *printer) {
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"dynshape\">\n");
 }
 
-static void begin_suite(struct buffer *out, const char *file, size_t tests, size_t failures,
+/* Models may share a spec, so in a report on many a suite is named for both. */
+static void begin_suite(struct printer *printer, const char *file, size_t tests, size_t failures,
                         size_t errors) {
-    buffer_string(out, "  <testsuite");
-    write_attribute(out, "name", file);
-    buffer_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", tests, failures,
+    struct buffer *out = &printer->output->text;
+    buffer_string(out, "  <testsuite name=\"");
+    if (printer->model && !equals(printer->model, file)) {
+        write_xml(out, printer->model);
+        buffer_string(out, ", ");
+    }
+    write_xml(out, file);
+    buffer_format(out, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", tests, failures,
                   errors);
 }
 
@@ -57,7 +64,7 @@ static void begin_file(struct printer *printer, const char *name,
         failures += fails(printer, dynshape_findings_get(findings, i));
     }
     printer->place.count = 0;
-    begin_suite(out, name, count ? count : 1, failures, 0);
+    begin_suite(printer, name, count ? count : 1, failures, 0);
     if (!count) {
         begin_case(out, name);
         buffer_format(out, " name=\"%s\"/>\n", command_name(printer));
@@ -114,7 +121,7 @@ static void end_file(struct printer *printer) {
 
 static void write_unreadable(struct printer *printer, const char *name, const char *cause) {
     struct buffer *out = &printer->output->text;
-    begin_suite(out, name, 1, 0, 1);
+    begin_suite(printer, name, 1, 0, 1);
     begin_case(out, name);
     buffer_format(out, " name=\"%s\">\n      <error", command_name(printer));
     write_attribute(out, "message", cause);

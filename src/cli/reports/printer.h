@@ -12,7 +12,8 @@ struct printer {
     struct output *output;
     bool has_color;
     bool is_strict;
-    bool is_on_proof; /* the findings are those of `verify` */
+    bool is_on_proof;  /* the findings are those of `verify` */
+    const char *model; /* whose findings they are, in a report on many; else NULL */
 
     size_t files;
     size_t unreadable_files;

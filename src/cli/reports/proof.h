@@ -2,6 +2,7 @@
 #ifndef CLI_REPORTS_PROOF_H
 #define CLI_REPORTS_PROOF_H
 
+#include "cli/project/project.h"
 #include "cli/reports/printer.h"
 
 #include <dynshape/verify.h>
@@ -16,5 +17,20 @@ struct proof_report {
 };
 
 void print_proof(struct printer *printer, const struct proof_report *report);
+
+/* One report on many models. For each, set `entry` and call begin_entry, then print_entry. */
+struct proof_series {
+    struct printer printer;
+    const struct project_model *entry;
+    size_t count;
+    size_t holding, failing, undecided; /* the rest could not be checked */
+};
+
+void begin_proofs(struct proof_series *series);
+void begin_entry(struct proof_series *series);
+void print_entry(struct proof_series *series, const struct proof_report *report);
+
+/* The closing count goes to `aside` if the format is one for programs. */
+void end_proofs(struct proof_series *series, struct buffer *aside);
 
 #endif

@@ -49,8 +49,8 @@ static void begin(struct printer *printer) {
     buffer_string(out, "\n  ]}},\n  \"columnKind\": \"unicodeCodePoints\",\n  \"results\": [");
 }
 
-static void write_artifact(struct buffer *out, const char *path) {
-    buffer_format(out, "\"artifactLocation\": {\"uri\": \"%s", *path == '/' ? "file://" : "");
+static void write_uri(struct buffer *out, const char *path) {
+    buffer_format(out, "{\"uri\": \"%s", *path == '/' ? "file://" : "");
     while (take(&path, "./")) {
     }
     for (; *path; path++) {
@@ -61,6 +61,11 @@ static void write_artifact(struct buffer *out, const char *path) {
         }
     }
     buffer_string(out, "\"}");
+}
+
+static void write_artifact(struct buffer *out, const char *path) {
+    buffer_string(out, "\"artifactLocation\": ");
+    write_uri(out, path);
 }
 
 static void write_message(struct buffer *out, const char *message, const char *help) {
@@ -89,7 +94,12 @@ static void write_finding(struct printer *printer, const struct shown_finding *s
                       "\"endLine\": %zu, \"endColumn\": %zu}",
                       shown->line, finding->column, shown->line, finding->end_column);
     }
-    buffer_string(out, "}}]}");
+    buffer_string(out, "}}]");
+    if (printer->model) {
+        buffer_string(out, ", \"analysisTarget\": ");
+        write_uri(out, printer->model);
+    }
+    buffer_char(out, '}');
 }
 
 static void write_unreadable(struct printer *printer, const char *name, const char *cause) {
