@@ -34,14 +34,15 @@ static bool is_reserved(const char *name) {
 /* "/" would nest, ":" pick an output, "^" make a control edge, and "(" clash with the viewer's own
  * name for a node beside a scope. It would fold relu_1, relu_2... into one box: they get relu[1].
  */
-static void write_part(struct buffer *out, const char *name) {
+static void write_part(struct buffer *out, const char *name, bool is_node) {
     const struct quoted safe = escaped(*name ? name : "unnamed");
     const size_t length = strlen(safe.text);
     size_t digits = length;
     while (digits && is_digit(safe.text[digits - 1])) {
         digits--;
     }
-    const bool is_numbered = digits > 1 && digits < length && safe.text[digits - 1] == '_';
+    const bool is_numbered =
+        is_node && digits > 1 && digits < length && safe.text[digits - 1] == '_';
     for (size_t i = 0; i < length; i++) {
         const char byte = safe.text[i];
         const bool is_special = byte == '/' || byte == ':' || (!i && (byte == '^' || byte == '('));
@@ -50,12 +51,12 @@ static void write_part(struct buffer *out, const char *name) {
     buffer_string(out, is_numbered ? "]" : is_reserved(safe.text) ? "." : "");
 }
 
-static void start_path(struct namer *namer, struct scope scope, const char *name) {
+static void start_path(struct namer *namer, struct scope scope, const char *name, bool is_node) {
     if (scope.module->parent) {
         buffer_format(&namer->path, "%s/", namer->modules[scope.module->index]);
     }
     buffer_string(&namer->path, scope.is_for_shapes ? "[shapes]/" : "");
-    write_part(&namer->path, name);
+    write_part(&namer->path, name, is_node);
 }
 
 static const char *claim_path(struct namer *namer, enum layer_state state) {
@@ -68,7 +69,7 @@ static const char *claim_path(struct namer *namer, enum layer_state state) {
 static void name_source(struct namer *namer, const char **names, const struct view_tensor *tensor,
                         const struct layer *user) {
     if (tensor && !tensor->producer && !names[tensor->index]) {
-        start_path(namer, namer->scopes[user->index], tensor->value->name);
+        start_path(namer, namer->scopes[user->index], tensor->value->name, true);
         names[tensor->index] = claim_path(namer, STATE_FINE);
     }
 }
@@ -124,13 +125,17 @@ struct board_names name_for_board(struct view *view) {
     const struct board_names names = {ARENA_ARRAY(arena, const char *, view->layer_count),
                                       ARENA_ARRAY(arena, const char *, view->tensor_count)};
     const enum layer_state *states = states_of_modules(view);
+    if (!namer.modules || !namer.scopes || !states || !names.layers || !names.tensors) {
+        return names;
+    }
     for (size_t i = 1; i < view->module_count && !arena->failed; i++) {
-        start_path(&namer, (struct scope){view->modules[i]->parent, false}, view->modules[i]->name);
+        start_path(&namer, (struct scope){view->modules[i]->parent, false}, view->modules[i]->name,
+                   false);
         namer.modules[i] = claim_path(&namer, states[i]);
     }
     for (size_t i = 0; i < view->layer_count && !arena->failed; i++) {
         const struct layer *layer = view->layers[i];
-        start_path(&namer, namer.scopes[i], layer->short_name);
+        start_path(&namer, namer.scopes[i], layer->short_name, true);
         names.layers[i] = claim_path(&namer, layer->state);
         name_sources(&namer, names.tensors, layer);
     }

@@ -273,3 +273,28 @@ def test_tensorboard_gets_shape_arithmetic_and_stray_constants_out_of_the_way(sa
     assert list(tidy["block/Sum"].input) == ["x", "block/[shapes]/fill", "block/stray"]
     assert "Const" not in tidy["block/[shapes]/fill"].op
     assert "block/fill" in board(path, "--all")
+
+
+@pytest.mark.parametrize(("factor", "expected"), [(0, "(n + 3) // 4"), (1, None)])
+def test_a_sum_of_quotients_is_written_as_one_only_where_it_is_one(save, as_json, factor, expected):
+    """The size is (n + ceil(n/2) - n // 2 + 2 + factor*(n // 900)) // 4."""
+    nodes = [
+        node("Shape", "x", "n"),
+        node("Add", "n one", "next"),
+        node("Div", "next two", "up"),
+        node("Div", "n two", "down"),
+        node("Sub", "up down", "odd"),
+        node("Div", "n far", "late"),
+        node("Mul", "late factor", "drift"),
+        node("Add", "n odd", "even"),
+        node("Add", "even two", "padded"),
+        node("Add", "padded drift", "sum"),
+        node("Div", "sum four", "size"),
+        node("ConstantOfShape", "size", "y"),
+    ]
+    numbers = {"one": 1, "two": 2, "four": 4, "far": 900, "factor": factor}
+    path = save(nodes, {"x": ["n"]}, ["y"], {k: np.array([v]) for k, v in numbers.items()})
+    [size] = as_json(path, "--dim", "n=1..2000")["tensors"]["y"]["shape"]
+    assert expected in (None, size)
+    for n in range(1, 2001):
+        assert eval(size, {"n": n}) == (n + n % 2 + 2 + factor * (n // 900)) // 4

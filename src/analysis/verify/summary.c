@@ -1,4 +1,5 @@
 /* What a verification comes to: its sentences, and the shapes of the outputs. */
+#include "analysis/verify/staircase.h"
 #include "analysis/verify/verification.h"
 #include "base/text.h"
 #include "ops/rule.h"
@@ -190,9 +191,13 @@ static const struct expr *without_refused_zeros(struct verification *verificatio
     return plain ? plain : size;
 }
 
+static const struct expr *plain_size(struct verification *verification, const struct expr *size) {
+    return as_staircase(&verification->run.solver, without_refused_zeros(verification, size));
+}
+
 bool write_size(struct buffer *out, struct verification *verification, const struct expr *size) {
     if (size->kind != EXPR_INTEGER) {
-        size = without_refused_zeros(verification, size);
+        size = plain_size(verification, size);
         if (!is_over_dims(verification, size)) {
             return false;
         }
@@ -209,7 +214,7 @@ void write_json_shape(struct buffer *out, struct verification *verification,
     }
     buffer_char(out, '[');
     for (size_t i = 0; i < tensor->rank; i++) {
-        const struct expr *size = without_refused_zeros(verification, tensor->sizes[i]);
+        const struct expr *size = plain_size(verification, tensor->sizes[i]);
         const char *mark = size->kind == EXPR_INTEGER ? "" : "\"";
         buffer_string(out, i ? ", " : "");
         if (is_over_dims(verification, size)) {
