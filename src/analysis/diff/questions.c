@@ -175,8 +175,13 @@ static int compare_to_text(const void *text, const void *constraint) {
     return strcmp(text, ((const struct constraint *)constraint)->text);
 }
 
-/* Whether the region's spec has this very constraint, on roots that mean the same. */
-static bool is_unchanged(const struct question *question) {
+static int compare_to_left_side(const void *text, const void *constraint) {
+    return strncmp(text, ((const struct constraint *)constraint)->text, strcspn(text, "<") + 1);
+}
+
+/* Whether the region's spec has this constraint, or one with a lower bound, on roots that mean the
+ * same. */
+static bool is_restated(const struct question *question) {
     const struct questioner *questioner = question->questioner;
     const dynshape_spec *own = questioner->region->spec;
     for (size_t i = 0; i < question->roots.count; i++) {
@@ -189,9 +194,13 @@ static bool is_unchanged(const struct question *question) {
             return false;
         }
     }
-    return own->constraint_count &&
-           bsearch(question->constraint->text, own->constraints, own->constraint_count,
-                   sizeof *own->constraints, compare_to_text);
+    const char *text = question->constraint->text;
+    const size_t count = own->constraint_count;
+    const size_t size = sizeof *own->constraints;
+    const struct constraint *like =
+        count ? bsearch(text, own->constraints, count, size, compare_to_left_side) : NULL;
+    return like && (like->bound <= question->constraint->bound ||
+                    bsearch(text, own->constraints, count, size, compare_to_text));
 }
 
 enum answer ask_constraint_broken(struct questioner *questioner,
@@ -199,7 +208,7 @@ enum answer ask_constraint_broken(struct questioner *questioner,
     const struct question question = {.questioner = questioner,
                                       .constraint = constraint,
                                       .roots = roots_of_constraint(constraint, questioner->arena)};
-    if (is_unchanged(&question)) {
+    if (is_restated(&question)) {
         return ANSWER_NEVER;
     }
     questioner->goal.may_hold = may_break;
