@@ -22,7 +22,8 @@ struct inference {
     dynshape_findings *findings;
     struct region region;
     struct account account;
-    struct trial first;    /* of the given spec */
+    struct trial first; /* of the given spec */
+    bool is_hasty;
     dynshape_spec *result; /* NULL while nothing has changed */
 };
 
@@ -81,7 +82,14 @@ static const struct expr *at_example(struct inference *inference, struct trial *
     return there;
 }
 
-/* Changes that drop no working shape come first, then those that drop no ordinary one. */
+/* The first that finds a change makes it. */
+static const struct {
+    bool (*narrow)(struct narrowing *narrowing);
+    bool may_drop; /* shapes that work */
+} ways[] = {{tie_all_working, false}, {narrow_to_hulls, false},      {constrain_all_working, false},
+            {relate_all_kept, true},  {relate_to_meet_demand, true}, {narrow_one_alone, true},
+            {narrow_to_slices, true}};
+
 static enum outcome narrow(struct inference *inference, struct trial *trial) {
     if (!trial->has_run || !trial->fails) {
         return trial->has_run ? OUTCOME_FOUND : OUTCOME_NO_SHAPE;
@@ -93,19 +101,20 @@ static enum outcome narrow(struct inference *inference, struct trial *trial) {
     }
     const struct expr *wanted = inference->example ? at_example(inference, trial) : NULL;
     const struct expr *ordinary = prefer_ordinary(trial, trial->works);
-    struct narrowing narrowing = {trial, &inference->region, &inference->account,
-                                  wanted ? wanted : ordinary, wanted != NULL};
-    if (tie_throughout(&narrowing, trial->works) || narrow_to_hulls(&narrowing) ||
-        constrain_throughout(&narrowing, trial->works)) {
-        return OUTCOME_NARROWED;
+    struct narrowing narrowing = {.trial = trial,
+                                  .region = &inference->region,
+                                  .account = &inference->account,
+                                  .wanted = wanted ? wanted : ordinary,
+                                  .kept = wanted ? expr_or(ordinary, wanted) : ordinary,
+                                  .has_example = wanted != NULL};
+    for (size_t i = 0; i < COUNT_OF(ways) && !trial->verification.run.arena.failed; i++) {
+        trial->inquiry.unanswered = 0;
+        if (ways[i].narrow(&narrowing)) {
+            inference->account.has_chosen |= ways[i].may_drop;
+            return OUTCOME_NARROWED;
+        }
     }
-    inference->account.has_chosen = true;
-    const struct expr *kept = wanted ? expr_or(ordinary, wanted) : ordinary;
-    const bool is_related = tie_throughout(&narrowing, kept) ||
-                            constrain_throughout(&narrowing, kept) ||
-                            relate_to_meet_demand(&narrowing);
-    trial->inquiry.is_stuck = false; /* with all dims but one held, questions are easier */
-    return is_related || narrow_to_slices(&narrowing) ? OUTCOME_NARROWED : OUTCOME_GIVEN_UP;
+    return OUTCOME_GIVEN_UP;
 }
 
 static enum outcome try_region(struct inference *inference) {
@@ -121,44 +130,39 @@ static enum outcome try_region(struct inference *inference) {
         return OUTCOME_GIVEN_UP;
     }
     struct trial trial;
-    trial_start(&trial, inference->model, inference->result, inference->options);
+    trial_start(&trial, inference->model, inference->result, inference->options,
+                inference->is_hasty);
     const enum outcome outcome = narrow(inference, &trial);
     region->arena.failed |= !trial_free(&trial);
     return outcome;
 }
 
-static dynshape_status conclude(struct inference *inference, enum outcome outcome) {
+static enum outcome search(struct inference *inference) {
+    const size_t limit = MAX_ROUNDS + ROUNDS_PER_DIM * inference->given->dim_count;
+    enum outcome outcome = narrow(inference, &inference->first);
+    for (size_t round = 0; outcome == OUTCOME_NARROWED && round < limit; round++) {
+        outcome = try_region(inference);
+    }
+    return outcome == OUTCOME_NARROWED ? OUTCOME_GIVEN_UP : outcome;
+}
+
+static dynshape_status refuse(struct inference *inference, enum outcome outcome) {
     struct reporter reporter;
-    dynshape_status status = DYNSHAPE_OK;
-    if (outcome != OUTCOME_FOUND) {
-        status = report_failure(inference, inference->given);
+    const dynshape_status status = report_failure(inference, inference->given);
+    if (!inference->first.has_run) {
+        return status;
     }
     reporter_start(&reporter, inference->findings, inference->given->source);
-    if (outcome == OUTCOME_FOUND && inference->result) {
-        report_loss(&reporter, inference->model, &inference->first, &inference->account);
-    } else if (outcome == OUTCOME_NO_SHAPE && inference->first.has_run) {
+    if (outcome == OUTCOME_NO_SHAPE) {
         report(&reporter, RULE_CANNOT_INFER, at_origin(0),
                "the model runs at no shape of the spec");
         report_help(&reporter, "widen the spec, or mend the model and export it again");
-    } else if (outcome != OUTCOME_FOUND && status != DYNSHAPE_MISUSE && inference->first.has_run) {
+    } else {
         report(&reporter, RULE_CANNOT_INFER, at_origin(0),
                "no part of the spec was found at which the model runs, though there may be one");
         report_help(&reporter, "narrow the ranges, or pass a shape that works as --inputs");
     }
     return worse_status(status, source_finish(&reporter));
-}
-
-static dynshape_status search(struct inference *inference) {
-    struct region *region = &inference->region;
-    const size_t limit = MAX_ROUNDS + ROUNDS_PER_DIM * inference->given->dim_count;
-    trial_start(&inference->first, inference->model, inference->given, inference->options);
-    enum outcome outcome = narrow(inference, &inference->first);
-    for (size_t round = 0; outcome == OUTCOME_NARROWED && round < limit; round++) {
-        outcome = try_region(inference);
-    }
-    const dynshape_status status =
-        region->arena.failed ? DYNSHAPE_NO_MEMORY : conclude(inference, outcome);
-    return trial_free(&inference->first) && !region->arena.failed ? status : DYNSHAPE_NO_MEMORY;
 }
 
 static dynshape_status copy_spec(const dynshape_spec *spec, dynshape_spec **copy) {
@@ -171,30 +175,79 @@ static dynshape_status copy_spec(const dynshape_spec *spec, dynshape_spec **copy
     return status;
 }
 
-/* A spec that needs no change is proved as it was given, so that warnings point into its file. */
+/* A spec that needs no change is proved as it was given, so that warnings point into its file. If
+ * the proof fails, nothing is said of it. */
 static dynshape_status prove(struct inference *inference, dynshape_proof **proof) {
+    dynshape_findings *findings = inference->findings;
+    const size_t before = dynshape_findings_count(findings);
     const dynshape_status status =
         dynshape_verify(inference->model, inference->result ? inference->result : inference->given,
-                        inference->options, inference->findings, proof);
-    return status != DYNSHAPE_OK || inference->result
-               ? status
-               : copy_spec(inference->given, &inference->result);
+                        inference->options, findings, proof);
+    if (status == DYNSHAPE_INVALID) {
+        dynshape_proof_free(*proof);
+        *proof = NULL;
+    }
+    if (status == DYNSHAPE_INVALID && findings) {
+        findings->count = before;
+    }
+    return status;
 }
 
+static dynshape_status accept(struct inference *inference, char **changes) {
+    struct reporter reporter;
+    struct buffer text = {0};
+    reporter_start(&reporter, inference->findings, inference->given->source);
+    if (inference->result) {
+        report_loss(&reporter, inference->model, &inference->first, &inference->account);
+    }
+    dynshape_status status = source_finish(&reporter);
+    if (status == DYNSHAPE_OK && !inference->result) {
+        status = copy_spec(inference->given, &inference->result);
+    }
+    write_changes(&text, &inference->account);
+    return worse_status(status, buffer_release(&text, changes));
+}
+
+/* Returns DYNSHAPE_OK with no proof if it was too hasty to find an answer. */
+static dynshape_status attempt(struct inference *inference, dynshape_proof **proof,
+                               char **changes) {
+    struct region *region = &inference->region;
+    trial_start(&inference->first, inference->model, inference->given, inference->options,
+                inference->is_hasty);
+    enum outcome outcome = search(inference);
+    dynshape_status status = region->arena.failed ? DYNSHAPE_NO_MEMORY : DYNSHAPE_OK;
+    if (status == DYNSHAPE_OK && outcome == OUTCOME_FOUND) {
+        status = prove(inference, proof);
+        outcome = status == DYNSHAPE_INVALID ? OUTCOME_GIVEN_UP : outcome;
+        status = status == DYNSHAPE_OK        ? accept(inference, changes)
+                 : status == DYNSHAPE_INVALID ? DYNSHAPE_OK
+                                              : status;
+    }
+    if (status == DYNSHAPE_OK &&
+        (outcome == OUTCOME_NO_SHAPE || (outcome == OUTCOME_GIVEN_UP && !inference->is_hasty))) {
+        status = worse_status(refuse(inference, outcome), DYNSHAPE_INVALID);
+    }
+    return trial_free(&inference->first) && !region->arena.failed ? status : DYNSHAPE_NO_MEMORY;
+}
+
+/* A loose spec can make for hard questions that the result would not raise, so the first attempt
+ * gives up on those early. Its proof is a full one all the same. */
 static dynshape_status infer(struct inference *inference, dynshape_proof **proof, char **changes) {
     struct region *region = &inference->region;
-    inference->account.region = region;
-    inference->account.of_dims =
-        ARENA_ARRAY(&region->arena, struct causes, inference->given->dim_count);
-    dynshape_status status = region->arena.failed ? DYNSHAPE_NO_MEMORY
-                             : inference->example ? check_example(inference)
-                                                  : DYNSHAPE_OK;
-    status = status == DYNSHAPE_OK ? search(inference) : status;
-    status = status == DYNSHAPE_OK ? prove(inference, proof) : status;
-    if (status == DYNSHAPE_OK && changes) {
-        struct buffer text = {0};
-        write_changes(&text, &inference->account);
-        status = buffer_release(&text, changes);
+    dynshape_status status = DYNSHAPE_OK;
+    for (int tries = 0; tries < 2 && status == DYNSHAPE_OK && !*proof; tries++) {
+        dynshape_spec_free(inference->result);
+        inference->result = NULL;
+        inference->is_hasty = tries == 0;
+        region_start(region, inference->given);
+        inference->account = (struct account){
+            region, ARENA_ARRAY(&region->arena, struct causes, inference->given->dim_count), NULL,
+            0, false};
+        status = region->arena.failed ? DYNSHAPE_NO_MEMORY
+                 : inference->example ? check_example(inference)
+                                      : DYNSHAPE_OK;
+        status = status == DYNSHAPE_OK ? attempt(inference, proof, changes) : status;
+        region_free(region);
     }
     return status;
 }
@@ -226,10 +279,13 @@ dynshape_status dynshape_infer(dynshape_model *model, const dynshape_spec *spec,
                                   .example = options->example,
                                   .findings = findings};
     dynshape_proof *made = NULL;
-    const dynshape_status status = region_start(&inference.region, spec)
-                                       ? infer(&inference, &made, changes)
-                                       : DYNSHAPE_NO_MEMORY;
-    region_free(&inference.region);
+    char *text = NULL;
+    const dynshape_status status = infer(&inference, &made, &text);
+    if (status == DYNSHAPE_OK && changes) {
+        *changes = text;
+    } else {
+        dynshape_free(text);
+    }
     if (status == DYNSHAPE_OK && proof) {
         *proof = made;
     } else {

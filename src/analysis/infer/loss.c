@@ -63,7 +63,7 @@ static bool runs_at(dynshape_model *model, struct verification *given, const int
     const dynshape_status status = spec_at(given->spec, sizes, NULL, &fixed);
     given->run.arena.failed |= status == DYNSHAPE_NO_MEMORY;
     if (fixed) {
-        trial_start(&trial, model, fixed, given->options);
+        trial_start(&trial, model, fixed, given->options, false);
         runs = trial.has_run && !trial.fails;
         given->run.arena.failed |= !trial_free(&trial);
     }
@@ -130,7 +130,7 @@ void report_loss(struct reporter *reporter, dynshape_model *model, struct trial 
     for (size_t i = 0; i < region->constraint_count; i++) {
         kept = expr_and(kept, expr_at_most(as_given(view, region->constraints[i]), 0));
     }
-    first->inquiry.is_stuck = false;
+    first->inquiry.unanswered = 0;
     const enum answer answer =
         find_loss(reporter, model, first, view, expr_and(first->works, expr_not(kept)));
     if (answer == ANSWER_UNKNOWN && account->has_chosen) {

@@ -2,8 +2,10 @@
 #include "analysis/infer/narrowing.h"
 #include "symbolic/substitute.h"
 
-/* Slices go through a shape with all dims at least this, if one works. */
-enum { TYPICAL_SIZE = 256 };
+enum {
+    LARGE_SIZE = 4096,
+    PROBES = 3 /* values of the other dims against which one is tried alone */
+};
 
 static void credit_part(struct narrowing *narrowing, const struct expr *dim,
                         const struct expr *dropped) {
@@ -91,34 +93,44 @@ bool narrow_to_hulls(struct narrowing *narrowing) {
         } else if (find_hull(&trial->inquiry, trial->works, &hull)) {
             /* One size, and a 0 or 1 that happens to work too, are no progression. */
             hull.stride = hull.low <= 1 && hull.high - hull.low == hull.stride ? 1 : hull.stride;
+            /* Near the end of the proof, a gap between steps would pass for a max. */
+            const int64_t end = expr_bounds(hull.dim).high;
+            const bool has_max = trial->verification.spec->dims[i].has_max;
+            hull.high = !has_max && end - hull.high < LARGE_SIZE ? end : hull.high;
             has_changed |= keep(narrowing, hull);
         }
     }
     return has_changed;
 }
 
-/* The least of the dims is as great as can be: a square rather than a strip. */
-static bool find_typical(struct narrowing *narrowing, struct bindings *point) {
-    struct trial *trial = narrowing->trial;
-    const struct verification *verification = &trial->verification;
-    struct interval left = {0, TYPICAL_SIZE};
-    bool is_found = inquire(&trial->inquiry, narrowing->wanted, point) == ANSWER_SOMETIMES;
-    while (is_found && left.low < left.high) {
-        const int64_t least = left.high - (left.high - left.low) / 2;
-        const struct expr *large = narrowing->wanted;
-        for (size_t i = 0; i < verification->spec->dim_count; i++) {
-            const struct interval range = expr_bounds(verification->dims[i]);
-            const int64_t middle = range.low + (range.high - range.low) / 2;
-            if (is_demanded(trial, i)) {
-                large = expr_and(
-                    large, expr_at_least(verification->dims[i], least < middle ? least : middle));
-            }
+static const struct expr *all_at_least(const struct narrowing *narrowing, int64_t least) {
+    const struct verification *verification = &narrowing->trial->verification;
+    const struct expr *large = narrowing->wanted;
+    for (size_t i = 0; i < verification->spec->dim_count; i++) {
+        const struct interval range = expr_bounds(verification->dims[i]);
+        const int64_t middle = range.low + (range.high - range.low) / 2;
+        if (is_demanded(narrowing->trial, i)) {
+            large = expr_and(large,
+                             expr_at_least(verification->dims[i], least < middle ? least : middle));
         }
-        left = inquire(&trial->inquiry, large, point) == ANSWER_SOMETIMES
+    }
+    return large;
+}
+
+/* Where the dims cannot all be large, the least of them is as great as can be: a square rather than
+ * a strip. Else the shape is a small one. */
+static bool find_typical(struct narrowing *narrowing, struct bindings *point) {
+    struct inquiry *inquiry = &narrowing->trial->inquiry;
+    const bool is_found = inquire(inquiry, narrowing->wanted, point) == ANSWER_SOMETIMES;
+    const bool is_confined =
+        is_found && inquire(inquiry, all_at_least(narrowing, LARGE_SIZE), NULL) == ANSWER_NEVER;
+    for (struct interval left = {0, LARGE_SIZE}; is_confined && left.low < left.high;) {
+        const int64_t least = left.high - (left.high - left.low) / 2;
+        left = inquire(inquiry, all_at_least(narrowing, least), point) == ANSWER_SOMETIMES
                    ? (struct interval){least, left.high}
                    : (struct interval){left.low, least - 1};
     }
-    complete_point(point, trial->works);
+    complete_point(point, narrowing->trial->works);
     return is_found;
 }
 
@@ -164,22 +176,39 @@ static bool fix_one(struct narrowing *narrowing, struct bindings point) {
     return false;
 }
 
-/* Keeps one side of all the values of a dim at which anything fails. */
-static bool avoid_failures(struct narrowing *narrowing, const struct expr *dim) {
-    struct trial *trial = narrowing->trial;
-    const struct expr *fails = expr_and(trial->verification.run.facts, expr_not(trial->works));
-    const struct interval range = expr_bounds(dim);
-    for (int is_above = 1; is_above >= 0; is_above--) {
-        int64_t end = 0;
-        if (!find_end(&trial->inquiry, fails, dim, is_above, &end) ||
-            end == (is_above ? range.high : range.low)) {
-            continue;
+/* Where `dim` works with the others at each of their first few sizes. */
+static const struct expr *probed(const struct trial *trial, const struct expr *dim) {
+    const struct verification *verification = &trial->verification;
+    const struct expr *never_fails = expr_implies(verification->run.facts, trial->works);
+    const struct expr *all = expr_integer(dim->algebra, 1);
+    for (int64_t probe = 0; probe < PROBES; probe++) {
+        struct bindings others = {0};
+        for (size_t i = 0; i < verification->spec->dim_count; i++) {
+            const struct expr *other = verification->dims[i];
+            const struct interval range = expr_bounds(other);
+            const int64_t size = range.high - range.low > probe ? range.low + probe : range.high;
+            if (other != dim && has_symbol_in(never_fails, other)) {
+                bind_symbol(&others, other, expr_integer(dim->algebra, size));
+            }
         }
-        const struct progression side = {dim, is_above ? end + 1 : range.low,
-                                         is_above ? range.high : end - 1, 1};
-        if (inquire(&trial->inquiry, expr_and(narrowing->wanted, in_progression(side)), NULL) ==
+        all = expr_and(all, expr_substitute(never_fails, others));
+    }
+    return all;
+}
+
+bool narrow_one_alone(struct narrowing *narrowing) {
+    struct trial *trial = narrowing->trial;
+    const struct verification *verification = &trial->verification;
+    for (size_t i = verification->spec->dim_count; i-- > 0;) {
+        struct progression alone = {.dim = verification->dims[i]};
+        if (is_demanded(trial, i) &&
+            find_progression(&trial->inquiry, probed(trial, alone.dim), NULL, &alone) &&
+            alone.high > 1 && alone.low < alone.high &&
+            inquire(&trial->inquiry, expr_and(narrowing->wanted, in_progression(alone)), NULL) ==
                 ANSWER_SOMETIMES &&
-            keep(narrowing, side)) {
+            seems_enough(trial, expr_and(verification->run.facts, in_progression(alone)),
+                         trial->works) &&
+            keep(narrowing, alone)) {
             return true;
         }
     }
@@ -196,10 +225,6 @@ bool narrow_to_slices(struct narrowing *narrowing) {
     for (size_t i = 0; i < verification->spec->dim_count; i++) {
         has_changed |= is_demanded(narrowing->trial, i) &&
                        keep_slice(narrowing, verification->dims[i], &point);
-    }
-    for (size_t i = 0; i < verification->spec->dim_count && !has_changed; i++) {
-        has_changed =
-            is_demanded(narrowing->trial, i) && avoid_failures(narrowing, verification->dims[i]);
     }
     return has_changed || fix_one(narrowing, point);
 }

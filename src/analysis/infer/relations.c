@@ -178,12 +178,17 @@ static bool relate_throughout(struct narrowing *narrowing, const struct expr *ke
     return has_changed;
 }
 
-bool tie_throughout(struct narrowing *narrowing, const struct expr *kept) {
-    return relate_throughout(narrowing, kept, true);
+bool tie_all_working(struct narrowing *narrowing) {
+    return relate_throughout(narrowing, narrowing->trial->works, true);
 }
 
-bool constrain_throughout(struct narrowing *narrowing, const struct expr *kept) {
-    return relate_throughout(narrowing, kept, false);
+bool constrain_all_working(struct narrowing *narrowing) {
+    return relate_throughout(narrowing, narrowing->trial->works, false);
+}
+
+bool relate_all_kept(struct narrowing *narrowing) {
+    return relate_throughout(narrowing, narrowing->kept, true) ||
+           relate_throughout(narrowing, narrowing->kept, false);
 }
 
 static bool relate_for(struct narrowing *narrowing, const struct expr *holds,
@@ -203,8 +208,9 @@ static bool relate_for(struct narrowing *narrowing, const struct expr *holds,
             shifts ? expr_subtract(candidate, expr_substitute(candidate, example)) : candidate;
         const struct expr *condition = condition_of(candidate, are_ties);
         if (condition && (!are_ties || is_linear(candidate)) &&
-            is_never(narrowing, expr_and(given, condition), expr_not(holds)) &&
-            !is_never(narrowing, narrowing->wanted, condition) &&
+            inquire(&trial->inquiry, expr_and(narrowing->wanted, condition), NULL) ==
+                ANSWER_SOMETIMES &&
+            seems_enough(trial, expr_and(given, condition), holds) &&
             (!are_ties ||
              leaves_a_choice(narrowing, expr_and(trial->works, condition), candidate)) &&
             apply(narrowing, candidate, are_ties)) {

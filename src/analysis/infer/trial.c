@@ -4,7 +4,7 @@
 #include "symbolic/node.h"
 #include "symbolic/substitute.h"
 
-enum { MAX_CRITICAL_POSITIONS = 12, MAX_INSTANCES = 256 };
+enum { MAX_CRITICAL_POSITIONS = 12, MAX_INSTANCES = 256, HASTY_PATIENCE = 6 };
 
 struct collector {
     struct trial *trial;
@@ -108,20 +108,22 @@ static void collect(struct collector *collector, const struct expr *holds) {
 }
 
 void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec *spec,
-                 const dynshape_verify_options *options) {
+                 const dynshape_verify_options *options, bool is_hasty) {
     *trial = (struct trial){.verification = {.spec = spec, .options = options}};
     struct verification *verification = &trial->verification;
     struct run *run = &verification->run;
     reporter_start(&trial->on_model, NULL, (struct source){0});
     reporter_start(&verification->reporter, NULL, (struct source){0});
-    trial->inquiry.solver = &run->solver;
-    trial->has_run = run_start(run, &model->model, &trial->on_model) &&
-                     bind_inputs(verification) == PAIRING_FOUND && run_and_judge(verification);
+    trial->inquiry = (struct inquiry){&run->solver, is_hasty ? HASTY_PATIENCE : 0, 0};
+    const bool has_started = run_start(run, &model->model, &trial->on_model);
+    run->solver.is_hasty = is_hasty;
+    trial->has_run =
+        has_started && bind_inputs(verification) == PAIRING_FOUND && run_and_judge(verification);
     trial->works = run->facts;
 
     /* What is asked from here on has an allowance of its own. */
     solver_free(&run->solver);
-    run->solver = (struct solver){0};
+    run->solver = (struct solver){.is_hasty = is_hasty};
     for (size_t i = 0; trial->has_run && i < verification->judgement.count; i++) {
         const struct fault *fault = &verification->judgement.faults[i];
         if (fault->kind == FAULT_FAILS) {
@@ -146,6 +148,13 @@ bool is_demanded(const struct trial *trial, size_t dim) {
         }
     }
     return false;
+}
+
+bool seems_enough(struct trial *trial, const struct expr *given, const struct expr *holds) {
+    struct inquiry *inquiry = &trial->inquiry;
+    const struct expr *fails = expr_and(given, expr_not(holds));
+    return fails && inquiry->unanswered <= inquiry->patience &&
+           inquire(inquiry, fails, NULL) != ANSWER_SOMETIMES;
 }
 
 const struct expr *prefer_ordinary(struct trial *trial, const struct expr *condition) {

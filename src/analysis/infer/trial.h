@@ -23,9 +23,10 @@ struct trial {
     const struct expr *works; /* the spec's facts and the demands; true at every working shape */
 };
 
-/* It reports nothing. `options` is as dynshape_verify has read it. */
+/* It reports nothing. `options` is as dynshape_verify has read it. A hasty trial may miss a failure
+ * that dynshape_verify finds. */
 void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec *spec,
-                 const dynshape_verify_options *options);
+                 const dynshape_verify_options *options, bool is_hasty);
 
 /* Returns false if memory ran out at any time. */
 bool trial_free(struct trial *trial);
@@ -36,6 +37,10 @@ bool is_demanded(const struct trial *trial, size_t dim);
 static inline bool has_symbol_in(const struct expr *e, const struct expr *symbol) {
     return e && symbol && (e->symbol_mask & symbol->symbol_mask);
 }
+
+/* Whether no shape is found at which `given` is true and `holds` is not. The next trial will tell.
+ */
+bool seems_enough(struct trial *trial, const struct expr *given, const struct expr *holds);
 
 /* Narrows a condition, as far as it can, to where no dim is 0 or 1 and the runtime need not be
  * lenient. */

@@ -3,13 +3,17 @@
 #include "base/checked.h"
 #include "base/compiler.h"
 
-enum { NEAR_END = 64 };
+enum {
+    NEAR_END = 64,
+    LONG_RUN = 1024 /* so many sizes in a row are no accident */
+};
 
 enum answer inquire(struct inquiry *inquiry, const struct expr *condition,
                     struct bindings *witness) {
-    const enum answer answer =
-        inquiry->is_stuck ? ANSWER_UNKNOWN : solver_find(inquiry->solver, condition, witness);
-    inquiry->is_stuck |= condition && answer == ANSWER_UNKNOWN;
+    const enum answer answer = inquiry->unanswered > inquiry->patience
+                                   ? ANSWER_UNKNOWN
+                                   : solver_find(inquiry->solver, condition, witness);
+    inquiry->unanswered += condition && answer == ANSWER_UNKNOWN;
     return answer;
 }
 
@@ -89,6 +93,7 @@ static bool run_through(struct inquiry *inquiry, const struct expr *works, int64
     const struct expr *fails = expr_and(expr_not(works), in_class(run->dim, run->stride, member));
     const struct expr *below = expr_and(fails, expr_at_most(run->dim, member));
     const struct expr *above = expr_and(fails, expr_at_least(run->dim, member));
+    const size_t unanswered = inquiry->unanswered;
     int64_t gap = 0;
     run->low = find_end(inquiry, below, run->dim, true, &gap)
                    ? gap + run->stride
@@ -96,7 +101,7 @@ static bool run_through(struct inquiry *inquiry, const struct expr *works, int64
     run->high = find_end(inquiry, above, run->dim, false, &gap)
                     ? gap - run->stride
                     : range.high - (range.high - member) % run->stride;
-    return below && above && !inquiry->is_stuck;
+    return below && above && inquiry->unanswered == unanswered;
 }
 
 /* Two values far apart are a coincidence, unless both are multiples of the step. */
@@ -105,35 +110,13 @@ static bool spans(struct progression run, int64_t width) {
     return run.high - run.low >= width && (run.high - run.low) / run.stride >= (is_round ? 1 : 2);
 }
 
-bool find_progression(struct inquiry *inquiry, const struct expr *works, const int64_t *kept,
+/* Looks for a step that spans `width`. `top` and `before` are the two highest runs. */
+static bool find_step(struct inquiry *inquiry, const struct expr *works, const int64_t *kept,
+                      int64_t width, struct progression top, struct progression before,
                       struct progression *found) {
     static const int64_t usual_strides[] = {2, 4, 8, 14, 16, 28, 32, 56, 64, 128, 224, 256};
-    const struct expr *dim = found->dim;
-    struct progression before = {dim, 0, 0, 1};
-    int64_t least = 0;
-    int64_t greatest = 0;
-    found->stride = 1;
-    if (!find_end(inquiry, works, dim, false, &least) ||
-        !find_end(inquiry, works, dim, true, &greatest) ||
-        !run_through(inquiry, works, greatest, found)) {
-        return false;
-    }
-    const int64_t half = (greatest - least) / 2;
-    const struct progression top = *found;
-    if (kept && !run_through(inquiry, works, *kept, found)) {
-        return false;
-    }
-    if (found->high - found->low >= half ||
-        !find_end(inquiry, expr_and(works, expr_at_most(dim, top.low - 1)), dim, true,
-                  &before.high) ||
-        !run_through(inquiry, works, before.high, &before)) {
-        return true;
-    }
-    if (!kept && before.high - before.low >= half && before.high > 1) {
-        *found = before;
-        return true;
-    }
-    /* The range may cut the top run short, or the one before it, but not this distance. */
+    const struct expr *dim = top.dim;
+    /* The range may cut either run short, but not this distance. */
     const int64_t period =
         before.low > expr_bounds(dim).low ? top.low - before.low : top.high - before.high;
     for (size_t i = 0; i < COUNT_OF(usual_strides) + 2; i++) {
@@ -141,9 +124,49 @@ bool find_progression(struct inquiry *inquiry, const struct expr *works, const i
         const struct expr *members = in_class(dim, run.stride, i == 1 ? before.high : 0);
         int64_t member = kept ? *kept : 0;
         if ((kept || find_end(inquiry, expr_and(works, members), dim, true, &member)) &&
-            run_through(inquiry, works, member, &run) && spans(run, half)) {
+            run_through(inquiry, works, member, &run) && spans(run, width)) {
             *found = run;
-            break;
+            return true;
+        }
+    }
+    return false;
+}
+
+static int64_t length_of(struct progression run) {
+    return run.high - run.low;
+}
+
+bool find_progression(struct inquiry *inquiry, const struct expr *works, const int64_t *kept,
+                      struct progression *found) {
+    const struct expr *dim = found->dim;
+    struct progression top = {dim, 0, 0, 1};
+    struct progression before = top;
+    int64_t least = 0;
+    int64_t greatest = 0;
+    found->stride = 1;
+    if (!find_end(inquiry, works, dim, false, &least) ||
+        !run_through(inquiry, works, kept ? *kept : least, found)) {
+        return false;
+    }
+    if (!find_end(inquiry, works, dim, true, &greatest) ||
+        !run_through(inquiry, works, greatest, &top)) {
+        return true;
+    }
+    const int64_t half = (greatest - least) / 2;
+    const bool is_long = length_of(*found) >= LONG_RUN;
+    if (!kept && length_of(top) >= half) {
+        *found = top;
+    } else if (length_of(*found) < half && !is_long &&
+               find_end(inquiry, expr_and(works, expr_at_most(dim, top.low - 1)), dim, true,
+                        &before.high) &&
+               run_through(inquiry, works, before.high, &before)) {
+        const bool are_two = before.low == least;
+        if (!kept && length_of(before) >= half) {
+            *found = before;
+        } else if (!find_step(inquiry, works, kept, half, top, before, found) && !kept &&
+                   (are_two ||
+                    (length_of(top) >= length_of(*found) && length_of(*found) < NEAR_END))) {
+            *found = top;
         }
     }
     return true;

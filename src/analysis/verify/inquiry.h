@@ -7,7 +7,8 @@
 
 struct inquiry {
     struct solver *solver;
-    bool is_stuck; /* a question was too hard, and the next would be as costly */
+    size_t patience;   /* once more questions than this were too hard, no other is asked */
+    size_t unanswered; /* so far */
 };
 
 /* The values from `low` to `high` in steps of `stride`. */
