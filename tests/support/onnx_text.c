@@ -5,6 +5,7 @@
 #include "support/unit.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #define DIGITS "0123456789"
 #define WORD_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
@@ -239,4 +240,19 @@ struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs) {
     read_statements(&parser);
     *cursor = parser.at;
     return FIELDS(parser.graph, parser.inputs_and_constants);
+}
+
+dynshape_model *model_of_graph(struct strbuf graph, int64_t opset, dynshape_findings *findings) {
+    const struct strbuf bytes = FIELDS(onnx_model(opset, graph), onnx_opset("com.microsoft", 1),
+                                       onnx_opset("ai.onnx.ml", 5));
+    char path[] = "/tmp/dynshape-op-XXXXXX";
+    const int descriptor = mkstemp(path);
+    REQUIRE(descriptor >= 0, "cannot make a temporary file");
+    assert_int_equal(write(descriptor, bytes.bytes, bytes.length), bytes.length);
+    close(descriptor);
+    free(bytes.bytes);
+    dynshape_model *model = NULL;
+    dynshape_model_open(path, "model.onnx", findings, &model);
+    unlink(path);
+    return model;
 }

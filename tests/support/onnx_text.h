@@ -16,8 +16,13 @@
 
 #include "support/strbuf.h"
 
+#include <dynshape/verify.h>
+
 /* Returns a graph's fields, and leaves `*cursor` after the last statement. Appends "name:axes;" to
  * `inputs` for each input, with commas between the axes. Bad text fails the test. */
 struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs);
+
+/* Opens a model of these fields, which it frees. NULL if it does not open. */
+dynshape_model *model_of_graph(struct strbuf graph, int64_t opset, dynshape_findings *findings);
 
 #endif

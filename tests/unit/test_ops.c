@@ -16,7 +16,6 @@
 
 #include <glob.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #if defined(HAVE_NANOPB) && defined(HAVE_ISL)
 
@@ -105,21 +104,6 @@ static dynshape_spec *spec_of(char *inputs, struct setting *setting) {
     return spec;
 }
 
-static dynshape_model *model_of(struct strbuf graph, int64_t opset, dynshape_findings *findings) {
-    const struct strbuf bytes = FIELDS(onnx_model(opset, graph), onnx_opset("com.microsoft", 1),
-                                       onnx_opset("ai.onnx.ml", 5));
-    char path[] = "/tmp/dynshape-op-XXXXXX";
-    const int descriptor = mkstemp(path);
-    REQUIRE(descriptor >= 0, "cannot make a temporary file");
-    assert_int_equal(write(descriptor, bytes.bytes, bytes.length), bytes.length);
-    close(descriptor);
-    free(bytes.bytes);
-    dynshape_model *model = NULL;
-    dynshape_model_open(path, "model.onnx", findings, &model);
-    unlink(path);
-    return model;
-}
-
 /* In the form of a case's outcome, with every finding. */
 static struct strbuf outcome_text(const dynshape_proof *proof, const dynshape_findings *findings) {
     struct strbuf text = {0};
@@ -170,7 +154,7 @@ static bool case_passes(const char *path, const char *text) {
     skip_spaces(&cursor);
     dynshape_findings *findings = findings_or_fail();
     dynshape_spec *spec = spec_of(inputs.bytes, &setting);
-    dynshape_model *model = model_of(graph, setting.opset, findings);
+    dynshape_model *model = model_of_graph(graph, setting.opset, findings);
     dynshape_proof *proof = NULL;
     if (model) {
         dynshape_verify(model, spec, NULL, findings, &proof);

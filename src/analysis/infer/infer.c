@@ -1,7 +1,7 @@
 /* Runs the model, narrows the spec by what fails, and begins again. The last run is the proof. */
 #include "analysis/check/check.h"
 #include "analysis/infer/loss.h"
-#include "analysis/infer/narrowing.h"
+#include "analysis/infer/ways.h"
 #include "base/options.h"
 #include "json/source.h"
 
@@ -84,7 +84,7 @@ static const struct expr *at_example(struct inference *inference, struct trial *
 
 /* The first that finds a change makes it. */
 static const struct {
-    bool (*narrow)(struct narrowing *narrowing);
+    bool (*narrow)(struct chooser *chooser);
     bool may_drop; /* shapes that work */
 } ways[] = {{tie_all_working, false}, {narrow_to_hulls, false},      {constrain_all_working, false},
             {relate_all_kept, true},  {relate_to_meet_demand, true}, {narrow_one_alone, true},
@@ -101,15 +101,15 @@ static enum outcome narrow(struct inference *inference, struct trial *trial) {
     }
     const struct expr *wanted = inference->example ? at_example(inference, trial) : NULL;
     const struct expr *ordinary = prefer_ordinary(trial, trial->works);
-    struct narrowing narrowing = {.trial = trial,
-                                  .region = &inference->region,
-                                  .account = &inference->account,
-                                  .wanted = wanted ? wanted : ordinary,
-                                  .kept = wanted ? expr_or(ordinary, wanted) : ordinary,
-                                  .has_example = wanted != NULL};
+    struct chooser chooser = {.trial = trial,
+                              .region = &inference->region,
+                              .account = &inference->account,
+                              .wanted = wanted ? wanted : ordinary,
+                              .kept = wanted ? expr_or(ordinary, wanted) : ordinary,
+                              .has_example = wanted != NULL};
     for (size_t i = 0; i < COUNT_OF(ways) && !trial->verification.run.arena.failed; i++) {
         trial->inquiry.unanswered = 0;
-        if (ways[i].narrow(&narrowing)) {
+        if (ways[i].narrow(&chooser)) {
             inference->account.has_chosen |= ways[i].may_drop;
             return OUTCOME_NARROWED;
         }

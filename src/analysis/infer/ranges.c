@@ -1,5 +1,5 @@
 /* Changes to one dim at a time: a range, a step, a fixed size. */
-#include "analysis/infer/narrowing.h"
+#include "analysis/infer/ways.h"
 #include "symbolic/substitute.h"
 
 enum {
@@ -7,28 +7,28 @@ enum {
     PROBES = 3 /* values of the other dims against which one is tried alone */
 };
 
-static void credit_part(struct narrowing *narrowing, const struct expr *dim,
+static void credit_part(struct chooser *chooser, const struct expr *dim,
                         const struct expr *dropped) {
-    credit(narrowing->account, find_cause(narrowing->trial, dropped, dim), dim,
-           narrowing->region->constraint_count);
+    credit(chooser->account, find_cause(chooser->trial, dropped, dim), dim,
+           chooser->region->constraint_count);
 }
 
 /* The sizes between those kept, and the next ones on either side, may each have their own cause. */
-static void credit_progression(struct narrowing *narrowing, struct progression kept) {
+static void credit_progression(struct chooser *chooser, struct progression kept) {
     const struct expr *dim = kept.dim;
     const struct expr *span = in_progression((struct progression){dim, kept.low, kept.high, 1});
     const struct expr *gaps = expr_and(span, expr_not(in_progression(kept)));
     const struct expr *in_step = in_progression(
         (struct progression){dim, kept.low % kept.stride, NO_UPPER_BOUND, kept.stride});
-    credit_part(narrowing, dim, gaps);
-    credit_part(narrowing, dim, expr_and(in_step, expr_not(expr_at_least(dim, kept.low))));
-    credit_part(narrowing, dim, expr_and(in_step, expr_not(expr_at_most(dim, kept.high))));
+    credit_part(chooser, dim, gaps);
+    credit_part(chooser, dim, expr_and(in_step, expr_not(expr_at_least(dim, kept.low))));
+    credit_part(chooser, dim, expr_and(in_step, expr_not(expr_at_most(dim, kept.high))));
 }
 
 /* Whether a dim with no max ends at `kept.high` only because the proof ends there: its own range
  * does, or that of another dim with no max, which must grow with it. */
-static bool goes_on(struct narrowing *narrowing, struct progression kept) {
-    struct trial *trial = narrowing->trial;
+static bool goes_on(struct chooser *chooser, struct progression kept) {
+    struct trial *trial = chooser->trial;
     const struct verification *verification = &trial->verification;
     const struct expr *at_top = expr_and(trial->works, expr_is(kept.dim, kept.high));
     if (expr_bounds(kept.dim).high - kept.high < kept.stride) {
@@ -44,30 +44,30 @@ static bool goes_on(struct narrowing *narrowing, struct progression kept) {
     return inquire(&trial->inquiry, at_top, NULL) == ANSWER_NEVER;
 }
 
-static bool keep(struct narrowing *narrowing, struct progression kept) {
-    struct region_dim *dim = region_dim_named(narrowing->region, kept.dim->name);
-    const bool is_open = !dim->has_max && kept.low < kept.high && goes_on(narrowing, kept);
+static bool keep(struct chooser *chooser, struct progression kept) {
+    struct region_dim *dim = region_dim_named(chooser->region, kept.dim->name);
+    const bool is_open = !dim->has_max && kept.low < kept.high && goes_on(chooser, kept);
     kept.high = is_open ? expr_bounds(kept.dim).high : kept.high;
     if (is_whole_range(kept) ||
-        solver_proves(narrowing->trial->inquiry.solver, narrowing->trial->verification.run.facts,
+        solver_proves(chooser->trial->inquiry.solver, chooser->trial->verification.run.facts,
                       in_progression(kept))) {
         return false;
     }
-    credit_progression(narrowing, kept);
-    region_narrow(narrowing->region, dim,
+    credit_progression(chooser, kept);
+    region_narrow(chooser->region, dim,
                   (struct interval){kept.low, is_open ? NO_UPPER_BOUND : kept.high}, kept.stride);
     return true;
 }
 
 /* Of a dim with `values`, keeps those at which the condition can be true. */
-static bool keep_values(struct narrowing *narrowing, const struct expr *symbol,
+static bool keep_values(struct chooser *chooser, const struct expr *symbol,
                         const struct expr *condition) {
-    struct region_dim *dim = region_dim_named(narrowing->region, symbol->name);
+    struct region_dim *dim = region_dim_named(chooser->region, symbol->name);
     size_t kept = 0;
     for (size_t i = 0; i < dim->value_count; i++) {
         const struct expr *there = expr_is(symbol, dim->values[i]);
-        if (inquire(&narrowing->trial->inquiry, expr_and(condition, there), NULL) == ANSWER_NEVER) {
-            credit_part(narrowing, symbol, there);
+        if (inquire(&chooser->trial->inquiry, expr_and(condition, there), NULL) == ANSWER_NEVER) {
+            credit_part(chooser, symbol, there);
         } else {
             dim->values[kept++] = dim->values[i];
         }
@@ -76,20 +76,20 @@ static bool keep_values(struct narrowing *narrowing, const struct expr *symbol,
         return false;
     }
     dim->value_count = kept;
-    region_narrow(narrowing->region, dim, dim->range, 1);
+    region_narrow(chooser->region, dim, dim->range, 1);
     return true;
 }
 
-bool narrow_to_hulls(struct narrowing *narrowing) {
-    struct trial *trial = narrowing->trial;
+bool narrow_to_hulls(struct chooser *chooser) {
+    struct trial *trial = chooser->trial;
     bool has_changed = false;
     for (size_t i = 0; i < trial->verification.spec->dim_count; i++) {
         struct progression hull = {.dim = trial->verification.dims[i]};
         if (!is_demanded(trial, i)) {
             continue;
         }
-        if (region_dim_named(narrowing->region, hull.dim->name)->values) {
-            has_changed |= keep_values(narrowing, hull.dim, trial->works);
+        if (region_dim_named(chooser->region, hull.dim->name)->values) {
+            has_changed |= keep_values(chooser, hull.dim, trial->works);
         } else if (find_hull(&trial->inquiry, trial->works, &hull)) {
             /* One size, and a 0 or 1 that happens to work too, are no progression. */
             hull.stride = hull.low <= 1 && hull.high - hull.low == hull.stride ? 1 : hull.stride;
@@ -97,19 +97,19 @@ bool narrow_to_hulls(struct narrowing *narrowing) {
             const int64_t end = expr_bounds(hull.dim).high;
             const bool has_max = trial->verification.spec->dims[i].has_max;
             hull.high = !has_max && end - hull.high < LARGE_SIZE ? end : hull.high;
-            has_changed |= keep(narrowing, hull);
+            has_changed |= keep(chooser, hull);
         }
     }
     return has_changed;
 }
 
-static const struct expr *all_at_least(const struct narrowing *narrowing, int64_t least) {
-    const struct verification *verification = &narrowing->trial->verification;
-    const struct expr *large = narrowing->wanted;
+static const struct expr *all_at_least(const struct chooser *chooser, int64_t least) {
+    const struct verification *verification = &chooser->trial->verification;
+    const struct expr *large = chooser->wanted;
     for (size_t i = 0; i < verification->spec->dim_count; i++) {
         const struct interval range = expr_bounds(verification->dims[i]);
         const int64_t middle = range.low + (range.high - range.low) / 2;
-        if (is_demanded(narrowing->trial, i)) {
+        if (is_demanded(chooser->trial, i)) {
             large = expr_and(large,
                              expr_at_least(verification->dims[i], least < middle ? least : middle));
         }
@@ -119,24 +119,23 @@ static const struct expr *all_at_least(const struct narrowing *narrowing, int64_
 
 /* Where the dims cannot all be large, the least of them is as great as can be: a square rather than
  * a strip. Else the shape is a small one. */
-static bool find_typical(struct narrowing *narrowing, struct bindings *point) {
-    struct inquiry *inquiry = &narrowing->trial->inquiry;
-    const bool is_found = inquire(inquiry, narrowing->wanted, point) == ANSWER_SOMETIMES;
+static bool find_typical(struct chooser *chooser, struct bindings *point) {
+    struct inquiry *inquiry = &chooser->trial->inquiry;
+    const bool is_found = inquire(inquiry, chooser->wanted, point) == ANSWER_SOMETIMES;
     const bool is_confined =
-        is_found && inquire(inquiry, all_at_least(narrowing, LARGE_SIZE), NULL) == ANSWER_NEVER;
+        is_found && inquire(inquiry, all_at_least(chooser, LARGE_SIZE), NULL) == ANSWER_NEVER;
     for (struct interval left = {0, LARGE_SIZE}; is_confined && left.low < left.high;) {
         const int64_t least = left.high - (left.high - left.low) / 2;
-        left = inquire(inquiry, all_at_least(narrowing, least), point) == ANSWER_SOMETIMES
+        left = inquire(inquiry, all_at_least(chooser, least), point) == ANSWER_SOMETIMES
                    ? (struct interval){least, left.high}
                    : (struct interval){left.low, least - 1};
     }
-    complete_point(point, narrowing->trial->works);
+    complete_point(point, chooser->trial->works);
     return is_found;
 }
 
-static bool keep_slice(struct narrowing *narrowing, const struct expr *dim,
-                       struct bindings *point) {
-    struct trial *trial = narrowing->trial;
+static bool keep_slice(struct chooser *chooser, const struct expr *dim, struct bindings *point) {
+    struct trial *trial = chooser->trial;
     struct progression slice = {.dim = dim};
     int64_t held = 0;
     if (!expr_is_integer(bound_value(*point, dim), &held)) {
@@ -148,12 +147,12 @@ static bool keep_slice(struct narrowing *narrowing, const struct expr *dim,
     const struct expr *works = expr_substitute(trial->works, *point);
     const struct expr *never_fails = expr_or(works, expr_not(expr_substitute(facts, *point)));
     bool has_changed = false;
-    if (region_dim_named(narrowing->region, dim->name)->values) {
-        has_changed = keep_values(narrowing, dim, never_fails);
+    if (region_dim_named(chooser->region, dim->name)->values) {
+        has_changed = keep_values(chooser, dim, never_fails);
     } else if (inquire(&trial->inquiry, expr_not(never_fails), NULL) != ANSWER_NEVER &&
-               find_progression(&trial->inquiry, works, narrowing->has_example ? &held : NULL,
+               find_progression(&trial->inquiry, works, chooser->has_example ? &held : NULL,
                                 &slice)) {
-        has_changed = keep(narrowing, slice);
+        has_changed = keep(chooser, slice);
         held = held < slice.low    ? slice.low
                : held > slice.high ? slice.high
                                    : held - (held - slice.low) % slice.stride;
@@ -163,13 +162,13 @@ static bool keep_slice(struct narrowing *narrowing, const struct expr *dim,
 }
 
 /* Every slice through the point works, and yet a corner does not: hold the last dim still. */
-static bool fix_one(struct narrowing *narrowing, struct bindings point) {
-    const struct verification *verification = &narrowing->trial->verification;
+static bool fix_one(struct chooser *chooser, struct bindings point) {
+    const struct verification *verification = &chooser->trial->verification;
     for (size_t i = verification->spec->dim_count; i-- > 0;) {
         int64_t size = 0;
-        if (is_demanded(narrowing->trial, i) &&
+        if (is_demanded(chooser->trial, i) &&
             expr_is_integer(bound_value(point, verification->dims[i]), &size) &&
-            keep(narrowing, (struct progression){verification->dims[i], size, size, 1})) {
+            keep(chooser, (struct progression){verification->dims[i], size, size, 1})) {
             return true;
         }
     }
@@ -196,35 +195,36 @@ static const struct expr *probed(const struct trial *trial, const struct expr *d
     return all;
 }
 
-bool narrow_one_alone(struct narrowing *narrowing) {
-    struct trial *trial = narrowing->trial;
+bool narrow_one_alone(struct chooser *chooser) {
+    struct trial *trial = chooser->trial;
     const struct verification *verification = &trial->verification;
     for (size_t i = verification->spec->dim_count; i-- > 0;) {
         struct progression alone = {.dim = verification->dims[i]};
         if (is_demanded(trial, i) &&
             find_progression(&trial->inquiry, probed(trial, alone.dim), NULL, &alone) &&
             alone.high > 1 && alone.low < alone.high &&
-            inquire(&trial->inquiry, expr_and(narrowing->wanted, in_progression(alone)), NULL) ==
+            inquire(&trial->inquiry, expr_and(chooser->wanted, in_progression(alone)), NULL) ==
                 ANSWER_SOMETIMES &&
             seems_enough(trial, expr_and(verification->run.facts, in_progression(alone)),
                          trial->works) &&
-            keep(narrowing, alone)) {
+            keep(chooser, alone)) {
             return true;
         }
     }
     return false;
 }
 
-bool narrow_to_slices(struct narrowing *narrowing) {
-    const struct verification *verification = &narrowing->trial->verification;
+bool narrow_to_slices(struct chooser *chooser) {
+    const struct verification *verification = &chooser->trial->verification;
     struct bindings point = {0};
     bool has_changed = false;
-    if (!find_typical(narrowing, &point)) {
+    if (!find_typical(chooser, &point)) {
         return false;
     }
     for (size_t i = 0; i < verification->spec->dim_count; i++) {
-        has_changed |= is_demanded(narrowing->trial, i) &&
-                       keep_slice(narrowing, verification->dims[i], &point);
+        chooser->trial->inquiry.unanswered = 0;
+        has_changed |=
+            is_demanded(chooser->trial, i) && keep_slice(chooser, verification->dims[i], &point);
     }
-    return has_changed || fix_one(narrowing, point);
+    return has_changed || fix_one(chooser, point);
 }

@@ -1,6 +1,6 @@
 /* Changes to several dims at once: ties, sums and constraints. Candidates come from the comparisons
  * in a demand and from a few of its points, and each is put to the solver. */
-#include "analysis/infer/narrowing.h"
+#include "analysis/infer/ways.h"
 #include "symbolic/node.h"
 #include "symbolic/substitute.h"
 
@@ -84,9 +84,9 @@ static const struct expr *plane_of(struct trial *trial, const struct expr *holds
     return expr_plus(difference, -at_base);
 }
 
-static void add_fitted(struct candidates *candidates, struct narrowing *narrowing,
+static void add_fitted(struct candidates *candidates, struct chooser *chooser,
                        const struct expr *holds) {
-    struct trial *trial = narrowing->trial;
+    struct trial *trial = chooser->trial;
     const struct expr *dims[MAX_RELATED_DIMS];
     size_t count = 0;
     for (size_t i = 0; i < trial->verification.spec->dim_count && count < MAX_RELATED_DIMS; i++) {
@@ -99,7 +99,7 @@ static void add_fitted(struct candidates *candidates, struct narrowing *narrowin
         for (size_t j = 0; j < i; j++) {
             add_candidate(candidates, expr_subtract(dims[i], dims[j]));
         }
-        if (inquire(&trial->inquiry, narrowing->wanted, &base) == ANSWER_SOMETIMES) {
+        if (inquire(&trial->inquiry, chooser->wanted, &base) == ANSWER_SOMETIMES) {
             complete_point(&base, holds);
             add_candidate(candidates, plane_of(trial, holds, dims, count, dims[i], base));
         }
@@ -118,110 +118,109 @@ static bool is_on_several(const struct demand *demand) {
     return demand->holds->symbol_mask & (demand->holds->symbol_mask - 1);
 }
 
-static bool is_never(struct narrowing *narrowing, const struct expr *a, const struct expr *b) {
-    return inquire(&narrowing->trial->inquiry, expr_and(a, b), NULL) == ANSWER_NEVER;
+static bool is_never(struct chooser *chooser, const struct expr *a, const struct expr *b) {
+    return inquire(&chooser->trial->inquiry, expr_and(a, b), NULL) == ANSWER_NEVER;
 }
 
 static const struct expr *condition_of(const struct expr *candidate, bool is_tie) {
     return is_tie ? expr_is(candidate, 0) : expr_at_most(candidate, 0);
 }
 
-static bool apply(struct narrowing *narrowing, const struct expr *candidate, bool is_tie) {
-    struct region *region = narrowing->region;
+static bool apply(struct chooser *chooser, const struct expr *candidate, bool is_tie) {
+    struct region *region = chooser->region;
     const struct expr *dropped = expr_not(condition_of(candidate, is_tie));
     const struct expr *translated = region_translate(region, candidate);
     const size_t first_constraint = region->constraint_count;
-    if (region->is_void || is_never(narrowing, narrowing->trial->verification.run.facts, dropped) ||
+    if (region->is_void || is_never(chooser, chooser->trial->verification.run.facts, dropped) ||
         !(is_tie ? region_equate(region, translated) : region_constrain(region, translated))) {
         return false;
     }
-    credit(narrowing->account, find_cause(narrowing->trial, dropped, candidate), candidate,
+    credit(chooser->account, find_cause(chooser->trial, dropped, candidate), candidate,
            first_constraint);
     return true;
 }
 
 /* Dims that each take one value are tied by that alone, and fixing them says more. */
-static bool leaves_a_choice(struct narrowing *narrowing, const struct expr *kept,
+static bool leaves_a_choice(struct chooser *chooser, const struct expr *kept,
                             const struct expr *difference) {
     struct bindings point = {0};
-    if (inquire(&narrowing->trial->inquiry, kept, &point) != ANSWER_SOMETIMES) {
+    if (inquire(&chooser->trial->inquiry, kept, &point) != ANSWER_SOMETIMES) {
         return false;
     }
     complete_point(&point, difference);
     for (size_t i = 0; i < sum_count(difference); i++) {
         const struct expr *dim = sum_term(difference, i).expr;
-        if (is_never(narrowing, kept, expr_not(expr_equal(dim, bound_value(point, dim))))) {
+        if (is_never(chooser, kept, expr_not(expr_equal(dim, bound_value(point, dim))))) {
             return false;
         }
     }
     return true;
 }
 
-static bool relate_throughout(struct narrowing *narrowing, const struct expr *kept, bool are_ties) {
-    const struct trial *trial = narrowing->trial;
+static bool relate_throughout(struct chooser *chooser, const struct expr *kept, bool are_ties) {
+    const struct trial *trial = chooser->trial;
     bool has_changed = false;
     for (size_t i = 0; i < trial->demand_count; i++) {
         struct candidates candidates = {0};
         add_comparisons(&candidates, trial->demands[i].holds, are_ties);
         if (are_ties && is_on_several(&trial->demands[i])) {
-            add_fitted(&candidates, narrowing, trial->demands[i].holds);
+            add_fitted(&candidates, chooser, trial->demands[i].holds);
         }
         for (size_t j = 0; j < candidates.count; j++) {
             const struct expr *candidate = candidates.items[j];
             if ((!are_ties || is_linear(candidate)) &&
-                is_never(narrowing, kept, expr_not(condition_of(candidate, are_ties))) &&
-                (!are_ties || leaves_a_choice(narrowing, kept, candidate))) {
-                has_changed |= apply(narrowing, candidate, are_ties);
+                is_never(chooser, kept, expr_not(condition_of(candidate, are_ties))) &&
+                (!are_ties || leaves_a_choice(chooser, kept, candidate))) {
+                has_changed |= apply(chooser, candidate, are_ties);
             }
         }
     }
     return has_changed;
 }
 
-bool tie_all_working(struct narrowing *narrowing) {
-    return relate_throughout(narrowing, narrowing->trial->works, true);
+bool tie_all_working(struct chooser *chooser) {
+    return relate_throughout(chooser, chooser->trial->works, true);
 }
 
-bool constrain_all_working(struct narrowing *narrowing) {
-    return relate_throughout(narrowing, narrowing->trial->works, false);
+bool constrain_all_working(struct chooser *chooser) {
+    return relate_throughout(chooser, chooser->trial->works, false);
 }
 
-bool relate_all_kept(struct narrowing *narrowing) {
-    return relate_throughout(narrowing, narrowing->kept, true) ||
-           relate_throughout(narrowing, narrowing->kept, false);
+bool relate_all_kept(struct chooser *chooser) {
+    return relate_throughout(chooser, chooser->kept, true) ||
+           relate_throughout(chooser, chooser->kept, false);
 }
 
-static bool relate_for(struct narrowing *narrowing, const struct expr *holds,
-                       const struct expr *given, bool are_ties) {
-    struct trial *trial = narrowing->trial;
+static bool relate_for(struct chooser *chooser, const struct expr *holds, const struct expr *given,
+                       bool are_ties) {
+    struct trial *trial = chooser->trial;
     struct candidates candidates = {0};
     struct bindings example = {0};
     add_comparisons(&candidates, holds, are_ties);
     if (are_ties) {
-        add_fitted(&candidates, narrowing, holds);
+        add_fitted(&candidates, chooser, holds);
     }
-    const bool shifts = are_ties && narrowing->has_example &&
-                        inquire(&trial->inquiry, narrowing->wanted, &example) == ANSWER_SOMETIMES;
+    const bool shifts = are_ties && chooser->has_example &&
+                        inquire(&trial->inquiry, chooser->wanted, &example) == ANSWER_SOMETIMES;
     for (size_t i = 0; i < candidates.count; i++) {
         const struct expr *candidate = candidates.items[i];
         candidate =
             shifts ? expr_subtract(candidate, expr_substitute(candidate, example)) : candidate;
         const struct expr *condition = condition_of(candidate, are_ties);
         if (condition && (!are_ties || is_linear(candidate)) &&
-            inquire(&trial->inquiry, expr_and(narrowing->wanted, condition), NULL) ==
+            inquire(&trial->inquiry, expr_and(chooser->wanted, condition), NULL) ==
                 ANSWER_SOMETIMES &&
             seems_enough(trial, expr_and(given, condition), holds) &&
-            (!are_ties ||
-             leaves_a_choice(narrowing, expr_and(trial->works, condition), candidate)) &&
-            apply(narrowing, candidate, are_ties)) {
+            (!are_ties || leaves_a_choice(chooser, expr_and(trial->works, condition), candidate)) &&
+            apply(chooser, candidate, are_ties)) {
             return true;
         }
     }
     return false;
 }
 
-bool relate_to_meet_demand(struct narrowing *narrowing) {
-    struct trial *trial = narrowing->trial;
+bool relate_to_meet_demand(struct chooser *chooser) {
+    struct trial *trial = chooser->trial;
     const struct expr *given = trial->verification.run.facts;
     for (size_t i = 0; i < trial->demand_count; i++) {
         given =
@@ -230,9 +229,8 @@ bool relate_to_meet_demand(struct narrowing *narrowing) {
     given = prefer_ordinary(trial, given);
     for (size_t i = 0; i < trial->demand_count; i++) {
         const struct expr *holds = trial->demands[i].holds;
-        if (is_on_several(&trial->demands[i]) && !is_never(narrowing, given, expr_not(holds)) &&
-            (relate_for(narrowing, holds, given, false) ||
-             relate_for(narrowing, holds, given, true))) {
+        if (is_on_several(&trial->demands[i]) && !is_never(chooser, given, expr_not(holds)) &&
+            (relate_for(chooser, holds, given, false) || relate_for(chooser, holds, given, true))) {
             return true;
         }
     }

@@ -6,6 +6,7 @@
 #include "symbolic/print.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The first axis that is a multiple of this dim, or NULL. */
 static const dynshape_axis *axis_of_dim(const struct verification *verification,
@@ -160,7 +161,7 @@ static void write_frozen(struct buffer *out, const struct advice *advice,
 static void write_spec_change(struct buffer *out, const struct advice *advice, bool has_file) {
     const struct progression *part = &advice->parts[0];
     buffer_string(out, has_file ? "; say so in the spec"
-                                : "; say so in a spec, which `dynshape import` begins");
+                                : "; say so in a spec, which `dynshape infer` begins");
     if (has_file && advice->count && part->stride > 1 && part->low < part->high) {
         buffer_format(out, ": write %" PRId64 "*%s", part->stride, escaped(part->dim->name).text);
         if (part->low % part->stride) {
@@ -168,6 +169,40 @@ static void write_spec_change(struct buffer *out, const struct advice *advice, b
         }
         buffer_format(out, " for %s, and scale its range", escaped(part->dim->name).text);
     }
+}
+
+/* Whether it is ranges and steps, a tie of two dims, or a limit on a sum. */
+static bool is_inferable(const struct advice *advice) {
+    const struct expr *relation = advice->relation;
+    if (!relation || (relation->kind != EXPR_IS_ZERO && relation->kind != EXPR_NOT_NEGATIVE)) {
+        return !relation;
+    }
+    const struct expr *sum = expr_operand(relation, 0);
+    size_t on_side[2] = {0};
+    for (size_t i = 0; i < sum_count(sum); i++) {
+        const struct term term = sum_term(sum, i);
+        if (term.expr->kind != EXPR_SYMBOL) {
+            return false;
+        }
+        on_side[term.coefficient > 0]++;
+    }
+    return relation->kind == EXPR_IS_ZERO ? on_side[0] == 1 && on_side[1] == 1 : !on_side[1];
+}
+
+/* A name that a shell would not take as it is gives way to a placeholder. */
+static const char *as_operand(const char *name, const char *placeholder) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-";
+    return name && *name && *name != '-' && !name[strspn(name, plain)] ? name : placeholder;
+}
+
+static void write_infer_command(struct buffer *out, const struct verification *verification) {
+    buffer_format(out, "; `dynshape infer %s",
+                  as_operand(verification->run.reporter->source.name, "MODEL"));
+    if (!verification->is_declared) {
+        buffer_format(out, " %s", as_operand(verification->spec->source.name, "SPEC"));
+    }
+    buffer_string(out, "` writes that spec");
 }
 
 void write_remedy(struct buffer *out, struct verification *verification, const struct fault *fault,
@@ -188,7 +223,11 @@ void write_remedy(struct buffer *out, struct verification *verification, const s
         const bool is_must = advice->kind == ADVICE_EXACT && fault->kind == FAULT_FAILS;
         buffer_string(out, is_must ? "" : "this does not happen where ");
         write_advice(out, verification, advice, is_must ? "must be" : "is");
-        write_spec_change(out, advice, !verification->is_declared);
+        if (is_must && is_inferable(advice)) {
+            write_infer_command(out, verification);
+        } else {
+            write_spec_change(out, advice, !verification->is_declared);
+        }
         if (rule == RULE_GUARD_FAILS) {
             buffer_string(out, ", or export again without that condition");
         } else if (fixed.frozen_in && fault->kind == FAULT_FAILS && caps_a_dim(advice)) {

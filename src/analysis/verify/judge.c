@@ -236,12 +236,13 @@ struct judgement judge_run(struct run *run) {
     const struct expr *anywhere = expr_integer(&run->algebra, 1);
     struct judge judge = {
         .run = run, .trusted = anywhere, .survived = anywhere, .doubtful = anywhere};
+    const bool was_hasty = run->solver.is_hasty;
     for (size_t i = 0; i < run->requirement_count && !run->arena.failed; i++) {
         /* Once the model fails, a further fault is worth only a short look. */
-        run->solver.is_hasty = judge.has_failed;
+        run->solver.is_hasty = was_hasty || judge.has_failed;
         judge_requirement(&judge, &run->requirements[i]);
     }
-    run->solver.is_hasty = false;
+    run->solver.is_hasty = was_hasty;
     judge_together(&judge);
     return judge.result;
 }
