@@ -1,4 +1,4 @@
-"""Holds `verify` against ONNX Runtime on random graphs. After `make`:
+"""Holds `verify`, or `infer`, against ONNX Runtime on random graphs. After `make`:
 
     scripts/conda-env runtimes python tests/differential/run.py Conv 'Reduce*' --seeds 300
 
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import graphs
 from builder import GENERATORS
+from inference import InferenceJudge
 from judge import DisagreementError, Judge, Tally
 from sizes import UnusableError
 
@@ -31,6 +32,7 @@ def try_seeds(judge, name, seeds, most_faults=1):
             tally.counts["graphs not built"] += 1
         except DisagreementError as error:
             again = f"{COMMAND} {shlex.quote(name)} --first {seed} --seeds 1"
+            again += " --infer" if isinstance(judge, InferenceJudge) else ""
             tally.faults.append(f"{name}, seed {seed}: {error}\nTo repeat it: {again}")
             if len(tally.faults) == most_faults:
                 break
@@ -60,11 +62,12 @@ def main():
     parser.add_argument("--brief", action="store_true", help="one line for a fault")
     parser.add_argument("--why", action="store_true", help="say what was undecided or not loaded")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the last model")
+    parser.add_argument("--infer", action="store_true", help="judge `infer` in place of `verify`")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.seeds)
     has_faults = False
     with tempfile.TemporaryDirectory() as folder:
-        judge = Judge(options.keep or Path(folder))
+        judge = (InferenceJudge if options.infer else Judge)(options.keep or Path(folder))
         for name in [name for pattern in options.names for name in names_for(pattern)]:
             tally = try_seeds(judge, name, seeds, options.faults)
             has_faults |= bool(tally.faults)

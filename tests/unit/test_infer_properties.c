@@ -5,6 +5,7 @@
 #include "support/unit.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -227,7 +228,7 @@ static bool is_grid(const struct problem *problem, const struct census *census) 
 static bool fits(const dynshape_spec *spec, const int64_t *lengths) {
     const dynshape_shape shapes[DIMS] = {{&lengths[0], 1}, {&lengths[1], 1}, {&lengths[2], 1}};
     int64_t bindings[DIMS];
-    return dynshape_fits(spec, shapes, DIMS, bindings);
+    return dynshape_fits(spec, shapes, bindings);
 }
 
 static size_t count_kept(const struct problem *problem, const dynshape_spec *spec, size_t round) {

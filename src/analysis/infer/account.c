@@ -6,20 +6,39 @@
 
 #include <inttypes.h>
 
-const struct fault *find_cause(struct trial *trial, const struct expr *dropped,
-                               const struct expr *subject) {
-    struct solver *solver = trial->inquiry.solver;
+/* A fault stands for the later layers that repeat it too, and one of those may be the stricter. */
+static const struct requirement *first_broken(struct run *run, const struct fault *fault,
+                                              const struct expr *where,
+                                              const struct expr *subject) {
+    const struct requirement *end = run->requirements + run->requirement_count;
+    for (const struct requirement *next = fault->requirement; next < end; next++) {
+        const struct expr *broken = expr_and(next->path, expr_not(next->condition));
+        if (next->wording.format == fault->requirement->wording.format &&
+            has_symbol_in(broken, subject) &&
+            solver_find(&run->solver, expr_and(where, broken), NULL) == ANSWER_SOMETIMES) {
+            return next;
+        }
+    }
+    return fault->requirement;
+}
+
+const struct requirement *find_cause(struct trial *trial, const struct expr *dropped,
+                                     const struct expr *subject) {
+    struct run *run = &trial->verification.run;
     const struct fault *cause = NULL;
-    const struct expr *left = expr_and(trial->verification.run.facts, dropped);
+    const struct expr *refused = NULL;
+    const struct expr *left = expr_and(run->facts, dropped);
     for (size_t i = 0; i < trial->demand_count; i++) {
         const struct demand *demand = &trial->demands[i];
+        const struct expr *broken = expr_and(left, expr_not(demand->holds));
         if (has_symbol_in(demand->holds, subject) &&
-            solver_find(solver, expr_and(left, expr_not(demand->holds)), NULL) != ANSWER_NEVER) {
+            solver_find(&run->solver, broken, NULL) != ANSWER_NEVER) {
             cause = demand->fault;
+            refused = broken;
             left = expr_and(left, demand->holds);
         }
     }
-    return cause;
+    return cause ? first_broken(run, cause, refused, subject) : NULL;
 }
 
 static void add_cause(struct causes *causes, const char *name) {
@@ -45,21 +64,15 @@ static const char *name_of(struct arena *arena, const struct requirement *requir
     return name;
 }
 
-void credit(struct account *account, const struct fault *fault, const struct expr *subject,
-            size_t first_constraint) {
+void credit_dim(struct account *account, const struct requirement *cause,
+                const struct region_dim *dim) {
     struct region *region = account->region;
-    const char *name = fault ? name_of(&region->arena, fault->requirement) : NULL;
-    struct arena scratch = {0};
-    struct program program;
-    const size_t count = program_of(&program, subject, &scratch) ? program.symbol_count : 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct region_dim *dim =
-            region_dim_named(region, program.instructions[program.symbols[i]].expr->name);
-        if (dim) {
-            add_cause(&account->of_dims[dim - region->dims], name);
-        }
-    }
-    arena_free(&scratch);
+    add_cause(&account->of_dims[dim - region->dims], cause ? name_of(&region->arena, cause) : NULL);
+}
+
+void credit_constraints(struct account *account, const struct requirement *cause, size_t first) {
+    struct region *region = account->region;
+    const char *name = cause ? name_of(&region->arena, cause) : NULL;
     while (account->constraint_count < region->constraint_count) {
         const size_t index = account->constraint_count;
         struct causes *all =
@@ -68,7 +81,7 @@ void credit(struct account *account, const struct fault *fault, const struct exp
             return;
         }
         all[index] = (struct causes){0};
-        add_cause(&all[index], index < first_constraint ? NULL : name);
+        add_cause(&all[index], index < first ? NULL : name);
         account->of_constraints = all;
         account->constraint_count++;
     }
@@ -119,7 +132,7 @@ static void write_dim(struct buffer *out, const struct account *account, size_t 
     const struct region_dim *dim = &region->dims[index];
     const struct dim *old = &region->spec->dims[index];
     if (dim->given == dim->symbol && dim->range.low == old->range.low &&
-        dim->range.high == old->range.high) {
+        dim->range.high == old->range.high && dim->value_count == old->value_count) {
         return;
     }
     buffer_format(out, "%s: was %s, now ", escaped(old->name).text,
@@ -131,6 +144,14 @@ static void write_dim(struct buffer *out, const struct account *account, size_t 
         write_escaped(out, dim->given);
     }
     end_line(out, account->of_dims[index]);
+    const int64_t scale = dim->is_root ? sum_term(dim->given, 0).coefficient : 0;
+    const struct affine form = {&(dynshape_term){scale, 0}, 1, sum_constant(dim->given)};
+    int64_t opt = 0;
+    if (dim->is_root && old->has_opt && affine_evaluate(&form, &dim->opt, &opt) &&
+        opt != old->opt) {
+        buffer_format(out, "%s: the size to tune for was %" PRId64 ", now %" PRId64 "\n",
+                      escaped(old->name).text, old->opt, opt);
+    }
 }
 
 void write_changes(struct buffer *out, const struct account *account) {
@@ -140,7 +161,7 @@ void write_changes(struct buffer *out, const struct account *account) {
     }
     for (size_t i = 0; i < account->constraint_count; i++) {
         const struct expr *excess = region->constraints[i];
-        if (account->of_constraints[i].count && region_bounds(region, excess).high > 0) {
+        if (account->of_constraints[i].count && is_constraint_needed(region, i)) {
             struct buffer text = {0};
             write_constraint(&text, excess);
             buffer_format(out, "%s: a new constraint", escaped(buffer_text(&text)).text);

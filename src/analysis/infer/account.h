@@ -21,14 +21,16 @@ struct account {
     bool has_chosen; /* a change was one of several, and may have dropped shapes that work */
 };
 
-/* The fault that asks most for the shapes of `dropped` to go, of those on a dim of `subject`. */
-const struct fault *find_cause(struct trial *trial, const struct expr *dropped,
-                               const struct expr *subject);
+/* What asks for the shapes of `dropped` to go, among the demands on a dim of `subject`: the last
+ * that has any left to refuse. NULL if none has. */
+const struct requirement *find_cause(struct trial *trial, const struct expr *dropped,
+                                     const struct expr *subject);
 
-/* Lays on a fault, which may be NULL, what has become of the dims of `subject`, and of the
- * constraints from `first_constraint` on. */
-void credit(struct account *account, const struct fault *fault, const struct expr *subject,
-            size_t first_constraint);
+/* These lay on a cause, which may be NULL, what has become of a dim, and the region's constraints
+ * from `first` on. */
+void credit_dim(struct account *account, const struct requirement *cause,
+                const struct region_dim *dim);
+void credit_constraints(struct account *account, const struct requirement *cause, size_t first);
 
 /* A line for each dim and constraint that is not as in the given spec. */
 void write_changes(struct buffer *out, const struct account *account);

@@ -199,12 +199,12 @@ static dynshape_status accept(struct inference *inference, char **changes) {
     reporter_start(&reporter, inference->findings, inference->given->source);
     if (inference->result) {
         report_loss(&reporter, inference->model, &inference->first, &inference->account);
+        write_changes(&text, &inference->account);
     }
     dynshape_status status = source_finish(&reporter);
     if (status == DYNSHAPE_OK && !inference->result) {
         status = copy_spec(inference->given, &inference->result);
     }
-    write_changes(&text, &inference->account);
     return worse_status(status, buffer_release(&text, changes));
 }
 

@@ -9,8 +9,8 @@ enum {
 
 static void credit_part(struct chooser *chooser, const struct expr *dim,
                         const struct expr *dropped) {
-    credit(chooser->account, find_cause(chooser->trial, dropped, dim), dim,
-           chooser->region->constraint_count);
+    credit_dim(chooser->account, find_cause(chooser->trial, dropped, dim),
+               region_dim_named(chooser->region, dim->name));
 }
 
 /* The sizes between those kept, and the next ones on either side, may each have their own cause. */
@@ -25,6 +25,13 @@ static void credit_progression(struct chooser *chooser, struct progression kept)
     credit_part(chooser, dim, expr_and(in_step, expr_not(expr_at_most(dim, kept.high))));
 }
 
+/* Whether neither a max nor a constraint ends the dim's range. */
+static bool is_cut_by_proof(const struct trial *trial, size_t dim) {
+    const struct interval range = expr_bounds(trial->verification.dims[dim]);
+    return !trial->verification.spec->dims[dim].has_max &&
+           range.high - range.low >= UNBOUNDED_REACH;
+}
+
 /* Whether a dim with no max ends at `kept.high` only because the proof ends there: its own range
  * does, or that of another dim with no max, which must grow with it. */
 static bool goes_on(struct chooser *chooser, struct progression kept) {
@@ -36,7 +43,7 @@ static bool goes_on(struct chooser *chooser, struct progression kept) {
     }
     for (size_t i = 0; i < verification->spec->dim_count; i++) {
         const struct expr *other = verification->dims[i];
-        if (other != kept.dim && !verification->spec->dims[i].has_max) {
+        if (other != kept.dim && is_cut_by_proof(trial, i)) {
             at_top = expr_and(at_top,
                               expr_at_most(other, expr_bounds(other).high - UNBOUNDED_REACH / 2));
         }
@@ -95,8 +102,7 @@ bool narrow_to_hulls(struct chooser *chooser) {
             hull.stride = hull.low <= 1 && hull.high - hull.low == hull.stride ? 1 : hull.stride;
             /* Near the end of the proof, a gap between steps would pass for a max. */
             const int64_t end = expr_bounds(hull.dim).high;
-            const bool has_max = trial->verification.spec->dims[i].has_max;
-            hull.high = !has_max && end - hull.high < LARGE_SIZE ? end : hull.high;
+            hull.high = is_cut_by_proof(trial, i) && end - hull.high < LARGE_SIZE ? end : hull.high;
             has_changed |= keep(chooser, hull);
         }
     }
@@ -195,13 +201,29 @@ static const struct expr *probed(const struct trial *trial, const struct expr *d
     return all;
 }
 
+/* Goes back through the demanded dims from the last axis, since the first is mostly a batch, which
+ * is best left free. `*before` starts as SIZE_MAX, which is also the end. */
+static size_t last_demanded(const struct chooser *chooser, size_t *before) {
+    const dynshape_spec *spec = chooser->trial->verification.spec;
+    size_t last = SIZE_MAX;
+    size_t place = 0;
+    for (size_t i = 0; i < spec->dim_count; i++) {
+        const size_t next = region_dim_named(chooser->region, spec->dims[i].name)->appearance;
+        if (next < *before && next > place && is_demanded(chooser->trial, i)) {
+            last = i;
+            place = next;
+        }
+    }
+    *before = place;
+    return last;
+}
+
 bool narrow_one_alone(struct chooser *chooser) {
     struct trial *trial = chooser->trial;
     const struct verification *verification = &trial->verification;
-    for (size_t i = verification->spec->dim_count; i-- > 0;) {
+    for (size_t before = SIZE_MAX, i = 0; (i = last_demanded(chooser, &before)) != SIZE_MAX;) {
         struct progression alone = {.dim = verification->dims[i]};
-        if (is_demanded(trial, i) &&
-            find_progression(&trial->inquiry, probed(trial, alone.dim), NULL, &alone) &&
+        if (find_progression(&trial->inquiry, probed(trial, alone.dim), NULL, &alone) &&
             alone.high > 1 && alone.low < alone.high &&
             inquire(&trial->inquiry, expr_and(chooser->wanted, in_progression(alone)), NULL) ==
                 ANSWER_SOMETIMES &&

@@ -40,7 +40,21 @@ struct interval region_bounds(const struct region *region, const struct expr *po
         }
         total = interval_add(total, product);
     }
-    return interval_add(total, interval_point(sum_constant(polynomial)));
+    /* A total past 64 bits stays so, whatever is taken from it. */
+    const struct interval bounds = interval_add(total, interval_point(sum_constant(polynomial)));
+    return (struct interval){bounds.low, total.high == NO_UPPER_BOUND ? total.high : bounds.high};
+}
+
+bool is_constraint_needed(const struct region *region, size_t index) {
+    const struct expr *excess = region->constraints[index];
+    for (size_t i = 0; i < region->constraint_count; i++) {
+        int64_t tighter = 0;
+        if (expr_is_integer(expr_subtract(region->constraints[i], excess), &tighter) &&
+            (tighter > 0 || (tighter == 0 && i < index))) {
+            return false;
+        }
+    }
+    return region_bounds(region, excess).high > 0;
 }
 
 static void replace(struct region *region, const struct expr *symbol, const struct expr *value) {

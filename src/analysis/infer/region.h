@@ -63,6 +63,9 @@ bool region_constrain(struct region *region, const struct expr *excess);
 /* Whether it is a constant plus positive multiples of products of up to `degree` symbols. */
 bool is_rising_polynomial(const struct expr *e, size_t degree);
 
+/* False if the ranges imply it, or another constraint on the same sum does. */
+bool is_constraint_needed(const struct region *region, size_t index);
+
 /* Its bounds over the ranges of the roots. */
 struct interval region_bounds(const struct region *region, const struct expr *polynomial);
 

@@ -2,9 +2,9 @@
 #include "analysis/infer/region.h"
 #include "analysis/outputs/formula_value.h"
 #include "spec/builder.h"
+#include "spec/constraint.h"
 #include "spec/formula.h"
 #include "symbolic/node.h"
-#include "symbolic/print.h"
 
 #include <string.h>
 
@@ -22,6 +22,27 @@ static void note_appearances(struct region *region) {
     }
 }
 
+static void copy_values(struct region *region, struct region_dim *copy, const struct dim *dim) {
+    copy->values = dim->value_count ? ARENA_ARRAY(&region->arena, int64_t, dim->value_count) : NULL;
+    if (copy->values) {
+        memcpy(copy->values, dim->values, dim->value_count * sizeof *dim->values);
+        copy->value_count = dim->value_count;
+    }
+}
+
+static const struct expr *excess_of(struct region *region, const struct constraint *constraint) {
+    const struct expr *excess = expr_integer(&region->algebra, -constraint->bound);
+    for (size_t i = 0; i < constraint->count; i++) {
+        const struct monomial *term = &constraint->terms[i];
+        const struct expr *product = expr_integer(&region->algebra, term->coefficient);
+        for (size_t j = 0; j < term->degree; j++) {
+            product = expr_multiply(product, region->dims[term->dims[j]].given);
+        }
+        excess = expr_add(excess, product);
+    }
+    return excess;
+}
+
 bool region_start(struct region *region, const dynshape_spec *spec) {
     *region = (struct region){.spec = spec, .algebra.arena = &region->arena};
     region->dims = ARENA_ARRAY(&region->arena, struct region_dim, spec->dim_count);
@@ -34,8 +55,12 @@ bool region_start(struct region *region, const dynshape_spec *spec) {
                                               .is_root = true,
                                               .has_max = dim->has_max,
                                               .range = dim->range,
-                                              .opt = NO_VALUE,
+                                              .opt = dim->has_opt ? dim->opt : NO_VALUE,
                                               .example = NO_VALUE};
+        copy_values(region, &region->dims[i], dim);
+    }
+    for (size_t i = 0; i < spec->constraint_count && !region->arena.failed; i++) {
+        region->is_void |= !region_constrain(region, excess_of(region, &spec->constraints[i]));
     }
     if (!region->arena.failed) {
         note_appearances(region);
@@ -146,8 +171,24 @@ static void add_dims(struct region *region, dynshape_builder *builder) {
         struct region_dim *dim = &region->dims[i];
         if (dim->is_root) {
             dim->tried = dim->symbol;
-            dynshape_add_dim(builder, dim->symbol->name, dim->range.low,
-                             range_as_stated(dim->range, dim->has_max).max);
+            builder_copy_dim(builder, &(struct dim){.name = dim->symbol->name,
+                                                    .range = dim->range,
+                                                    .has_max = dim->has_max,
+                                                    .values = dim->values,
+                                                    .value_count = dim->value_count,
+                                                    .has_opt = dim->opt != NO_VALUE,
+                                                    .opt = dim->opt});
+        }
+    }
+}
+
+static void add_constraints(struct rewriter *rewriter, dynshape_builder *builder) {
+    const struct region *region = rewriter->region;
+    for (size_t i = 0; i < region->constraint_count; i++) {
+        if (is_constraint_needed(region, i)) {
+            write_constraint(&rewriter->text, region->constraints[i]);
+            dynshape_add_constraint(builder, buffer_text(&rewriter->text));
+            buffer_truncate(&rewriter->text, 0);
         }
     }
 }
@@ -171,6 +212,7 @@ dynshape_status region_spec(struct region *region, const char *name, dynshape_sp
     }
     builder_set_schema(builder, given->schema);
     add_dims(region, builder);
+    add_constraints(&rewriter, builder);
     builder_copy_tree(builder, given->tree, rewrite_axis, &rewriter);
     builder_copy_outputs(builder, given, rewrite_output_axis, &rewriter);
     builder_fail(builder, region->arena.failed || rewriter.text.failed ? DYNSHAPE_NO_MEMORY

@@ -4,6 +4,8 @@
 #include "symbolic/node.h"
 #include "symbolic/substitute.h"
 
+#include <string.h>
+
 enum { MAX_COMPARISONS = 32, MAX_RELATED_DIMS = 4, MAX_CANDIDATES = 96 };
 
 /* Polynomials: each is to be 0 for a tie, and at most 0 for a constraint. */
@@ -128,15 +130,28 @@ static const struct expr *condition_of(const struct expr *candidate, bool is_tie
 
 static bool apply(struct chooser *chooser, const struct expr *candidate, bool is_tie) {
     struct region *region = chooser->region;
+    struct run *run = &chooser->trial->verification.run;
     const struct expr *dropped = expr_not(condition_of(candidate, is_tie));
     const struct expr *translated = region_translate(region, candidate);
     const size_t first_constraint = region->constraint_count;
-    if (region->is_void || is_never(chooser, chooser->trial->verification.run.facts, dropped) ||
-        !(is_tie ? region_equate(region, translated) : region_constrain(region, translated))) {
+    const size_t count = region->spec->dim_count;
+    struct region_dim *before = ARENA_ARRAY(&run->arena, struct region_dim, count);
+    if (!before || region->is_void || is_never(chooser, run->facts, dropped)) {
         return false;
     }
-    credit(chooser->account, find_cause(chooser->trial, dropped, candidate), candidate,
-           first_constraint);
+    memcpy(before, region->dims, count * sizeof *before);
+    if (!(is_tie ? region_equate(region, translated) : region_constrain(region, translated))) {
+        return false;
+    }
+    const struct requirement *cause = find_cause(chooser->trial, dropped, candidate);
+    for (size_t i = 0; i < count; i++) {
+        const struct region_dim *dim = &region->dims[i];
+        if (dim->is_root != before[i].is_root || dim->value_count != before[i].value_count ||
+            dim->range.low != before[i].range.low || dim->range.high != before[i].range.high) {
+            credit_dim(chooser->account, cause, dim);
+        }
+    }
+    credit_constraints(chooser->account, cause, first_constraint);
     return true;
 }
 

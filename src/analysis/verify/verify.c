@@ -120,6 +120,7 @@ const dynshape_verify_options *read_verify_options(const dynshape_verify_options
                                                    dynshape_verify_options *copy) {
     const dynshape_verify_options *options = read_options(
         given, END_OF_FIELD(dynshape_verify_options, name_count, size_t), copy, sizeof *copy);
+    copy->size = sizeof *copy; /* so that it can be handed on */
     return options && are_names_given(options) ? options : NULL;
 }
 
