@@ -25,7 +25,9 @@ def is_grid(points):
 
 def dynshape(*words):
     command = [BUILD / "dynshape", *words]
-    return subprocess.run(command, capture_output=True, text=True, timeout=WALL_SECONDS, check=False)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=WALL_SECONDS, check=False
+    )
 
 
 class InferenceJudge(Judge):
