@@ -146,7 +146,7 @@ static void an_example_is_kept(void **state) {
         "[[2], [3], [9]]", MASKED, ANY_THREE,
         SPEC_WITH_SUMS("[['n'], ['m'], ['m + n + 4']]", ANY("m") ", " ANY("n"), "'m + n + 4'"),
         LOSSY);
-    CHECK_KEEPING("[[6]]", FOURTHS, ANY_N, NULL, "layer-fails");
+    CHECK_KEEPING("[[6]]", FOURTHS, ANY_N, NULL, "layer-fails cannot-infer");
     CHECK_KEEPING("[[0]]", FOURTHS, ANY_N, NULL, "out-of-range");
 }
 
@@ -154,6 +154,45 @@ static void what_is_known_is_applied_under_a_doubt(void **state) {
     (void)state;
     CHECK("x = [n]; acme::Unknown(Reshape(x, {-1, 4}))", ANY_N,
           SPEC("[['4*n']]", DIM("n", 1, null, "'4*n'")), "undecided-layer");
+}
+
+static void a_failure_beside_a_hint_or_a_value(void **state) {
+    (void)state;
+    CHECK("x = [n]; y = [m]; Reshape(x, Shape(y))",
+          SPEC("[['n'], ['_DimHint.DYNAMIC(min=1, max=3)']]", ANY("n")),
+          SPEC("[['n'], ['_DimHint.DYNAMIC(min=1, max=3)']]", DIM("n", 1, 3, "")),
+          "undecided-layer");
+    CHECK("x = [n]; c = bool[]; If(c, then_branch=graph() { Reshape(x, {-1, 4}) }, "
+          "else_branch=graph() { Reshape(x, {4, -1}) })",
+          SPEC("[['n'], []]", ANY("n")), SPEC("[['4*n'], []]", DIM("n", 1, null, "'4*n'")), "");
+}
+
+/* A decoder's cache, where each tensor was exported with a name of its own. */
+static void more_dims_than_an_expression_has_terms(void **state) {
+    (void)state;
+    enum { COUNT = 80 };
+    struct strbuf graph = {0};
+    struct strbuf names = {0};
+    struct outcome outcome = {.findings = findings_or_fail()};
+    dynshape_spec *spec = NULL;
+    for (int i = 0; i < COUNT; i++) {
+        strbuf_printf(&graph, "x%d = [n%d]; r%d = Reshape(x%d, Shape(x%d)); ", i, i, i, i,
+                      i ? i - 1 : 0);
+    }
+    strbuf_printf(&graph, "r%d", COUNT - 1);
+    const char *cursor = graph.bytes;
+    dynshape_model *model = model_of_graph(onnx_graph_from_text(&cursor, &names), 19, NULL);
+    assert_int_equal(dynshape_model_spec(model, NULL, &spec), DYNSHAPE_OK);
+    assert_int_equal(dynshape_dim_count(spec), COUNT);
+    outcome.status = dynshape_infer(model, spec, NULL, outcome.findings, &outcome.spec, NULL, NULL);
+    assert_outcome(&outcome, "", "a chain of ties");
+    assert_int_equal(dynshape_dim_count(outcome.spec), 1);
+    assert_string_equal(dynshape_dim_name(outcome.spec, 0), "n0");
+    outcome_free(&outcome);
+    dynshape_spec_free(spec);
+    dynshape_model_free(model);
+    free(graph.bytes);
+    free(names.bytes);
 }
 
 static void misuse(void **state) {
@@ -183,6 +222,8 @@ int main(void) {
                                        cmocka_unit_test(the_rest_of_a_spec_follows),
                                        cmocka_unit_test(an_example_is_kept),
                                        cmocka_unit_test(what_is_known_is_applied_under_a_doubt),
+                                       cmocka_unit_test(a_failure_beside_a_hint_or_a_value),
+                                       cmocka_unit_test(more_dims_than_an_expression_has_terms),
                                        cmocka_unit_test(misuse)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

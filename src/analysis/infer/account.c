@@ -33,8 +33,8 @@ const struct requirement *find_cause(struct trial *trial, const struct expr *dro
         const struct expr *broken = expr_and(left, expr_not(demand->holds));
         if (has_symbol_in(demand->holds, subject) &&
             solver_find(&run->solver, broken, NULL) != ANSWER_NEVER) {
+            refused = cause == demand->fault ? refused : broken;
             cause = demand->fault;
-            refused = broken;
             left = expr_and(left, demand->holds);
         }
     }
@@ -108,7 +108,7 @@ static void write_root(struct buffer *out, const struct region *region,
     const struct quoted range = range_text(range_as_stated(dim->range, dim->has_max));
     if (dim->given == dim->symbol) {
         buffer_string(out, dim->values ? "one of " : range.text);
-        for (size_t i = 0; i < dim->value_count; i++) {
+        for (size_t i = 0; dim->values && i < dim->value_count; i++) {
             buffer_format(out, "%s%" PRId64, list_separator(i, dim->value_count), dim->values[i]);
         }
         return;

@@ -55,6 +55,15 @@ static dynshape_status report_failure(struct inference *inference, const dynshap
     return status;
 }
 
+static dynshape_status report_no_result(struct inference *inference, const char *message,
+                                        const char *help) {
+    struct reporter reporter;
+    reporter_start(&reporter, inference->findings, inference->given->source);
+    report(&reporter, RULE_CANNOT_INFER, at_origin(0), "%s", message);
+    report_help(&reporter, "%s", help);
+    return source_finish(&reporter);
+}
+
 static dynshape_status check_example(struct inference *inference) {
     int64_t *sizes = NULL;
     dynshape_spec *fixed = NULL;
@@ -65,6 +74,11 @@ static dynshape_status check_example(struct inference *inference) {
     }
     if (status == DYNSHAPE_OK) {
         status = report_failure(inference, fixed);
+    }
+    if (status == DYNSHAPE_INVALID && fixed) {
+        status =
+            report_no_result(inference, "the model refuses the example, so no spec can keep it",
+                             "pass inputs on which the model runs");
     }
     dynshape_spec_free(fixed);
     return status;
@@ -147,22 +161,17 @@ static enum outcome search(struct inference *inference) {
 }
 
 static dynshape_status refuse(struct inference *inference, enum outcome outcome) {
-    struct reporter reporter;
     const dynshape_status status = report_failure(inference, inference->given);
-    if (!inference->first.has_run) {
+    if (!inference->first.has_run || status > DYNSHAPE_INVALID) {
         return status;
     }
-    reporter_start(&reporter, inference->findings, inference->given->source);
     if (outcome == OUTCOME_NO_SHAPE) {
-        report(&reporter, RULE_CANNOT_INFER, at_origin(0),
-               "the model runs at no shape of the spec");
-        report_help(&reporter, "widen the spec, or mend the model and export it again");
-    } else {
-        report(&reporter, RULE_CANNOT_INFER, at_origin(0),
-               "no part of the spec was found at which the model runs, though there may be one");
-        report_help(&reporter, "narrow the ranges, or pass a shape that works as --inputs");
+        return report_no_result(inference, "the model runs at no shape of the spec",
+                                "widen the spec, or mend the model and export it again");
     }
-    return worse_status(status, source_finish(&reporter));
+    return report_no_result(
+        inference, "no part of the spec was found at which the model runs, though there may be one",
+        "narrow the ranges, or pass a shape that works as --inputs");
 }
 
 static dynshape_status copy_spec(const dynshape_spec *spec, dynshape_spec **copy) {

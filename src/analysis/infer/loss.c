@@ -48,7 +48,7 @@ static const struct expr *where_kept(struct view view, size_t index) {
     }
     const struct expr *root = as_given(view, dim->symbol);
     const struct expr *is_listed = expr_integer(&view.given->run.algebra, !dim->values);
-    for (size_t i = 0; i < dim->value_count; i++) {
+    for (size_t i = 0; dim->values && i < dim->value_count; i++) {
         is_listed = expr_or(is_listed, expr_is(root, dim->values[i]));
     }
     kept = expr_and(kept, expr_and(is_listed, expr_at_least(root, dim->range.low)));

@@ -59,10 +59,10 @@ bool region_start(struct region *region, const dynshape_spec *spec) {
                                               .example = NO_VALUE};
         copy_values(region, &region->dims[i], dim);
     }
-    for (size_t i = 0; i < spec->constraint_count && !region->arena.failed; i++) {
+    for (size_t i = 0; region->dims && i < spec->constraint_count; i++) {
         region->is_void |= !region_constrain(region, excess_of(region, &spec->constraints[i]));
     }
-    if (!region->arena.failed) {
+    if (region->dims) {
         note_appearances(region);
     }
     return !region->arena.failed;

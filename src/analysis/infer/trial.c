@@ -4,7 +4,7 @@
 #include "symbolic/node.h"
 #include "symbolic/substitute.h"
 
-enum { MAX_CRITICAL_POSITIONS = 12, MAX_INSTANCES = 256, HASTY_PATIENCE = 6 };
+enum { MAX_CRITICAL_POSITIONS = 12, MAX_INSTANCES = 256, MAX_LINKED_DIMS = 6, HASTY_PATIENCE = 6 };
 
 struct collector {
     struct trial *trial;
@@ -16,7 +16,14 @@ static void add_demand(struct collector *collector, const struct expr *holds) {
     struct trial *trial = collector->trial;
     struct run *run = &trial->verification.run;
     const struct expr *works = expr_and(trial->works, holds);
-    /* One that is left out here fails again in the next trial. */
+    const bool links = holds->symbol_mask & (holds->symbol_mask - 1);
+    const uint64_t linked = trial->linked | (links ? holds->symbol_mask : 0);
+    /* Questions on many linked dims are slow. A demand left out here fails again in the next trial.
+     */
+    if (trial->linked && linked != trial->linked &&
+        __builtin_popcountll(linked) > MAX_LINKED_DIMS) {
+        return;
+    }
     if (!works || works == trial->works || solver_proves(&run->solver, run->facts, holds)) {
         return;
     }
@@ -26,6 +33,7 @@ static void add_demand(struct collector *collector, const struct expr *holds) {
         demands[trial->demand_count++] = (struct demand){holds, collector->fault};
         trial->demands = demands;
         trial->works = works;
+        trial->linked = linked;
     }
 }
 
@@ -128,7 +136,10 @@ void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec
         const struct fault *fault = &verification->judgement.faults[i];
         if (fault->kind == FAULT_FAILS) {
             trial->fails = true;
-            collect(&(struct collector){trial, fault, 0}, fault->works);
+            /* With very many repeats, `works` is too large to build. */
+            const struct requirement *first = fault->requirement;
+            collect(&(struct collector){trial, fault, 0},
+                    fault->works ? fault->works : expr_implies(first->path, first->condition));
         }
     }
 }

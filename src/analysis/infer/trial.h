@@ -21,6 +21,7 @@ struct trial {
     struct demand *demands; /* in the order of the layers */
     size_t demand_count;
     const struct expr *works; /* the spec's facts and the demands; true at every working shape */
+    uint64_t linked;          /* the symbol masks of the demands on several dims */
 };
 
 /* It reports nothing. `options` is as dynshape_verify has read it. A hasty trial may miss a failure

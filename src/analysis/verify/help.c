@@ -202,7 +202,9 @@ static void write_infer_command(struct buffer *out, const struct verification *v
     if (!verification->is_declared) {
         buffer_format(out, " %s", as_operand(verification->spec->source.name, "SPEC"));
     }
-    buffer_string(out, "` writes that spec");
+    buffer_string(out, verification->spec->has_set_ranges
+                           ? "`, with the same --dim, writes that spec"
+                           : "` writes that spec");
 }
 
 void write_remedy(struct buffer *out, struct verification *verification, const struct fault *fault,
@@ -223,18 +225,20 @@ void write_remedy(struct buffer *out, struct verification *verification, const s
         const bool is_must = advice->kind == ADVICE_EXACT && fault->kind == FAULT_FAILS;
         buffer_string(out, is_must ? "" : "this does not happen where ");
         write_advice(out, verification, advice, is_must ? "must be" : "is");
-        if (is_must && is_inferable(advice)) {
+        const bool has_command = is_must && is_inferable(advice);
+        const char *otherwise = has_command ? "; or" : ", or";
+        if (has_command) {
             write_infer_command(out, verification);
         } else {
             write_spec_change(out, advice, !verification->is_declared);
         }
         if (rule == RULE_GUARD_FAILS) {
-            buffer_string(out, ", or export again without that condition");
+            buffer_format(out, "%s export again without that condition", otherwise);
         } else if (fixed.frozen_in && fault->kind == FAULT_FAILS && caps_a_dim(advice)) {
-            buffer_string(out, ", or ");
+            buffer_format(out, "%s ", otherwise);
             write_export_again(out, fixed.frozen_in);
         } else if (fixed.weight && fault->kind == FAULT_FAILS) {
-            buffer_format(out, ", or export a model with another size of %s",
+            buffer_format(out, "%s export a model with another size of %s", otherwise,
                           quote(fixed.weight->name).text);
         }
     } else {

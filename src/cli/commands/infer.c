@@ -23,7 +23,7 @@ static enum exit_code deliver(struct job *job, dynshape_model *model, const dyns
         buffer_string(&job->errors.text, changes);
     }
     enum exit_code code = job_report(job, status);
-    if (code == EXIT_FINE) {
+    if (code == EXIT_FINE && changes) {
         buffer_format(&job->errors.text, "%s%s\n", *changes ? "" : "Nothing changed. ",
                       proof->summary);
         output_flush(&job->errors);
