@@ -162,8 +162,8 @@ static void a_failure_beside_a_hint_or_a_value(void **state) {
           SPEC("[['n'], ['_DimHint.DYNAMIC(min=1, max=3)']]", ANY("n")),
           SPEC("[['n'], ['_DimHint.DYNAMIC(min=1, max=3)']]", DIM("n", 1, 3, "")),
           "undecided-layer");
-    CHECK("x = [n]; c = bool[]; If(c, then_branch=graph() { Reshape(x, {-1, 4}) }, "
-          "else_branch=graph() { Reshape(x, {4, -1}) })",
+    CHECK("x = [n]; c = bool[]; If(c, then_branch=graph { Reshape(x, {-1, 4}) }, "
+          "else_branch=graph { Reshape(x, {4, -1}) })",
           SPEC("[['n'], []]", ANY("n")), SPEC("[['4*n'], []]", DIM("n", 1, null, "'4*n'")), "");
 }
 
