@@ -165,6 +165,10 @@ static void a_failure_beside_a_hint_or_a_value(void **state) {
     CHECK("x = [n]; c = bool[]; If(c, then_branch=graph { Reshape(x, {-1, 4}) }, "
           "else_branch=graph { Reshape(x, {4, -1}) })",
           SPEC("[['n'], []]", ANY("n")), SPEC("[['4*n'], []]", DIM("n", 1, null, "'4*n'")), "");
+    CHECK("x = [n]; c = bool[]; If(c, then_branch=graph { Gather(x, 4) }, "
+          "else_branch=graph { Gather(x, 9) })",
+          SPEC("[['n'], []]", ANY("n")), SPEC("[['n'], []]", DIM("n", 5, null, "")),
+          "undecided-layer");
 }
 
 /* A decoder's cache, where each tensor was exported with a name of its own. */

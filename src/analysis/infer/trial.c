@@ -115,6 +115,29 @@ static void collect(struct collector *collector, const struct expr *holds) {
     }
 }
 
+static bool hangs_on_more(const struct expr *holds) {
+    return holds && (holds->roles & ~(unsigned)(ROLE_DIM | ROLE_STEP));
+}
+
+static void collect_fault(struct trial *trial, const struct fault *fault) {
+    const struct run *run = &trial->verification.run;
+    struct collector collector = {trial, fault, 0};
+    const struct expr *first =
+        expr_implies(fault->requirement->path, fault->requirement->condition);
+    /* With very many repeats, `works` is too large to build. */
+    collect(&collector, fault->works ? fault->works : first);
+
+    /* What hangs on values or hints is certain only with its like, as with an If's other branch. */
+    for (size_t i = 0; hangs_on_more(first) && i < run->requirement_count; i++) {
+        const struct requirement *next = &run->requirements[i];
+        const struct expr *holds = expr_implies(next->path, next->condition);
+        if (next->kind == REQUIREMENT_EXACT && !(next->step && next->step->is_guessed) &&
+            hangs_on_more(holds)) {
+            collect(&collector, holds);
+        }
+    }
+}
+
 void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec *spec,
                  const dynshape_verify_options *options, bool is_hasty) {
     *trial = (struct trial){.verification = {.spec = spec, .options = options}};
@@ -136,10 +159,7 @@ void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec
         const struct fault *fault = &verification->judgement.faults[i];
         if (fault->kind == FAULT_FAILS) {
             trial->fails = true;
-            /* With very many repeats, `works` is too large to build. */
-            const struct requirement *first = fault->requirement;
-            collect(&(struct collector){trial, fault, 0},
-                    fault->works ? fault->works : expr_implies(first->path, first->condition));
+            collect_fault(trial, fault);
         }
     }
 }

@@ -57,7 +57,7 @@ static void try_progressions(struct adviser *adviser) {
     if (inquire(&adviser->inquiry, ordinary, &point) != ANSWER_SOMETIMES) {
         return;
     }
-    complete_point(&point, adviser->works);
+    complete_point(&point, good);
     for (size_t i = 0; i < adviser->dim_count; i++) {
         struct progression part = {adviser->dims[i], 0, 0, 1};
         bind_symbol(&point, part.dim, part.dim);

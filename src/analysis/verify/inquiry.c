@@ -119,7 +119,7 @@ static bool find_step(struct inquiry *inquiry, const struct expr *works, const i
     /* The range may cut either run short, but not this distance. */
     const int64_t period =
         before.low > expr_bounds(dim).low ? top.low - before.low : top.high - before.high;
-    for (size_t i = 0; i < COUNT_OF(usual_strides) + 2; i++) {
+    for (size_t i = period > 0 ? 0 : 2; i < COUNT_OF(usual_strides) + 2; i++) {
         struct progression run = {dim, 0, 0, i < 2 ? period : usual_strides[i - 2]};
         const struct expr *members = in_class(dim, run.stride, i == 1 ? before.high : 0);
         int64_t member = kept ? *kept : 0;
@@ -130,6 +130,18 @@ static bool find_step(struct inquiry *inquiry, const struct expr *works, const i
         }
     }
     return false;
+}
+
+/* With another symbol in it, a condition could be both true and false at one value of the dim. */
+static bool is_on_alone(const struct expr *e, const struct expr *dim) {
+    struct arena scratch = {0};
+    struct program program;
+    bool is_alone = program_of(&program, e, &scratch);
+    for (size_t i = 0; is_alone && i < program.symbol_count; i++) {
+        is_alone = program.instructions[program.symbols[i]].expr == dim;
+    }
+    arena_free(&scratch);
+    return is_alone;
 }
 
 static int64_t length_of(struct progression run) {
@@ -144,7 +156,7 @@ bool find_progression(struct inquiry *inquiry, const struct expr *works, const i
     int64_t least = 0;
     int64_t greatest = 0;
     found->stride = 1;
-    if (!find_end(inquiry, works, dim, false, &least) ||
+    if (!is_on_alone(works, dim) || !find_end(inquiry, works, dim, false, &least) ||
         !run_through(inquiry, works, kept ? *kept : least, found)) {
         return false;
     }
