@@ -9,6 +9,15 @@ static const struct expr *count_of(const struct tensor *tensor) {
     return size_product(tensor, 0, tensor->rank);
 }
 
+static const struct expr *has_shape(struct step *step, const struct tensor *tensor,
+                                    const struct shape *shape) {
+    const struct expr *is_same = number(step, tensor->rank == shape->rank);
+    for (size_t i = 0; i < shape->rank && i < tensor->rank; i++) {
+        is_same = expr_and(is_same, expr_equal(tensor->sizes[i], shape->sizes[i]));
+    }
+    return is_same;
+}
+
 static void require_box_width(struct step *step, const struct tensor *boxes, int64_t width) {
     require_rank(step, boxes, 2, MAX_RANK);
     require(step, expr_is(boxes->sizes[1], width), "needs {} numbers for each box, and reads {}",
@@ -63,22 +72,27 @@ static void pool_regions_backward(struct step *step) {
                    SHAPE(size_argument(step, "batch_size"), size_argument(step, "channels"),
                          size_argument(step, "height"), size_argument(step, "width")));
     const struct expr *is_idle = is_empty(grad);
-    const struct expr *bins = bin_count(step);
-    const struct expr *each = expr_multiply(out->sizes[1], bins);
+    const struct expr *channels = out->sizes[1];
     if (variant & IS_POSITION_SENSITIVE) {
+        const struct expr *bins = bin_count(step);
         trust_only(step, expr_at_least(bins, 1), "pools into no bins");
-        each = expr_multiply(expr_divide(out->sizes[1], bins), bins);
+        channels = expr_divide(channels, bins);
     } else if (grad->rank < 4) {
         require(step, is_idle, "needs {} to have rank 4, and its shape is {}", name_of(grad), grad);
     }
-    const struct tensor *counted = variant & IS_ALIGNED ? grad : rois;
-    require_rank(step, counted, 1, MAX_RANK);
-    const struct expr *read = expr_multiply(counted->sizes[0], each);
-    trust_length(step, is_idle, rois, expr_times(counted->sizes[0], BOX_WIDTH));
-    trust_length(step, is_idle, grad, read);
+    if (!(variant & IS_ALIGNED)) {
+        require_rank(step, rois, 1, MAX_RANK);
+    }
+    /* The kernels index by their settings, and compare them with nothing. */
+    const struct expr *boxes = rois->rank ? rois->sizes[0] : number(step, 0);
+    const struct shape *pooled = SHAPE(boxes, channels, size_argument(step, "pooled_height"),
+                                       size_argument(step, "pooled_width"));
+    trust_only(step, expr_or(is_idle, has_shape(step, grad, pooled)),
+               "reads a gradient of {}, which is not what it pools {} into", grad, out);
+    trust_length(step, is_idle, rois, expr_times(boxes, BOX_WIDTH));
     if (variant != IS_ALIGNED) {
         trust_length(step, is_idle, tensor_argument(step, variant ? "channel_mapping" : "argmax"),
-                     read);
+                     count_of(grad));
     }
     trust_only(step, expr_or(is_idle, expr_not(is_empty(out))),
                "would write regions of {}, which is empty", out);
@@ -95,18 +109,14 @@ static void nms(struct step *step) {
     set_output(step, 0, ELEMENT_INT64, SHAPE(unbacked_size(step, 0, source, 1, boxes->sizes[0])));
 }
 
-static const struct expr *setting_from(struct step *step, const char *name, int64_t least) {
-    const struct expr *value = size_argument(step, name);
-    require(step, expr_at_least(value, least), "has {} for its {}", value, name);
-    return value;
-}
-
 /* What deform_conv2d gives, and what its offset and mask must be. */
 struct deformation {
     struct shape result;
     struct shape offset;
     struct shape mask;
     const struct expr *groups_fit;
+    const struct expr *offset_groups_fit;
+    const struct expr *settings_fit; /* only the forward kernel checks them */
 };
 
 static struct deformation deformation_of(struct step *step) {
@@ -114,33 +124,51 @@ static struct deformation deformation_of(struct step *step) {
                                             {"stride_w", "pad_w", "dilation_w"}};
     const struct tensor *x = tensor_argument(step, "input");
     const struct tensor *weight = tensor_argument(step, "weight");
-    require_rank(step, x, 4, 4);
-    require_rank(step, weight, 4, 4);
-    struct deformation all = {.result = *SHAPE(x->sizes[0], weight->sizes[0], NULL, NULL)};
+    require_rank(step, x, 4, MAX_RANK);
+    require_rank(step, weight, 4, MAX_RANK);
+    const struct expr *groups = size_argument(step, "groups");
+    const struct expr *offset_groups = size_argument(step, "offset_groups");
+    struct deformation all = {
+        .result = *SHAPE(x->sizes[0], weight->sizes[0], NULL, NULL),
+        .settings_fit = expr_and(expr_at_least(groups, 1), expr_at_least(offset_groups, 1))};
     for (size_t i = 0; i < 2; i++) {
         const struct expr *kernel = weight->sizes[2 + i];
-        require(step, expr_at_least(kernel, 1), "has the empty kernel {}", weight);
-        const struct expr *span =
-            expr_plus(expr_multiply(setting_from(step, names[i][2], 1), expr_plus(kernel, -1)), 1);
-        const struct expr *padded =
-            expr_add(x->sizes[2 + i], expr_times(setting_from(step, names[i][1], 0), 2));
+        const struct expr *stride = size_argument(step, names[i][0]);
+        const struct expr *pad = size_argument(step, names[i][1]);
+        const struct expr *dilation = size_argument(step, names[i][2]);
+        const struct expr *is_still = expr_is(stride, 0);
+        require(step, expr_implies(is_still, expr_is(x->sizes[0], 0)), "has 0 for its {}",
+                names[i][0]);
+        const struct expr *span = expr_plus(expr_multiply(dilation, expr_plus(kernel, -1)), 1);
+        const struct expr *room =
+            expr_subtract(expr_add(x->sizes[2 + i], expr_times(pad, 2)), span);
         all.result.sizes[2 + i] =
-            expr_plus(expr_divide_toward_zero(expr_subtract(padded, span),
-                                              setting_from(step, names[i][0], 1)),
-                      1);
-        require(step, expr_at_least(all.result.sizes[2 + i], 1),
-                "has a window of {}, too large for axis {} of {}", span, 2 + i, x,
-                axis_of(x, 2 + i));
+            expr_plus(expr_divide_toward_zero(room, expr_add(stride, is_still)), 1);
+        const struct expr *least = expr_min(expr_min(kernel, stride), dilation);
+        all.settings_fit =
+            expr_and(all.settings_fit, expr_and(expr_at_least(least, 1), expr_at_least(pad, 0)));
     }
-    const struct expr *groups = setting_from(step, "groups", 1);
-    const struct expr *offset_groups = setting_from(step, "offset_groups", 1);
-    all.groups_fit = expr_and(expr_equal(expr_multiply(weight->sizes[1], groups), x->sizes[1]),
-                              expr_and(expr_is(expr_remainder(weight->sizes[0], groups), 0),
-                                       expr_is(expr_remainder(x->sizes[1], offset_groups), 0)));
+    all.groups_fit =
+        expr_and(expr_and(expr_at_least(groups, 1),
+                          expr_equal(expr_multiply(weight->sizes[1], groups), x->sizes[1])),
+                 expr_is(expr_remainder(weight->sizes[0], expr_max(groups, number(step, 1))), 0));
+    all.offset_groups_fit =
+        expr_is(expr_remainder(x->sizes[1], expr_max(offset_groups, number(step, 1))), 0);
     all.mask = all.offset = all.result;
     all.mask.sizes[1] = expr_multiply(offset_groups, size_product(weight, 2, 4));
     all.offset.sizes[1] = expr_times(all.mask.sizes[1], 2);
     return all;
+}
+
+#define BAD_SETTINGS "has a negative padding, or a kernel, stride, dilation or group count below 1"
+
+static void require_windows(struct step *step, const struct deformation *all, int64_t least,
+                            const struct expr *is_excused) {
+    const struct tensor *x = tensor_argument(step, "input");
+    for (size_t i = 2; i < 4; i++) {
+        require(step, expr_or(is_excused, expr_at_least(all->result.sizes[i], least)),
+                "has a window that is too large for axis {} of {}", i, x, axis_of(x, i));
+    }
 }
 
 static void require_groups(struct step *step, const struct expr *fit) {
@@ -155,7 +183,11 @@ static void deform_conv2d(struct step *step) {
     const struct tensor *mask = tensor_argument(step, "mask");
     const struct tensor *bias = tensor_argument(step, "bias");
     const struct expr *is_idle = expr_is(x->sizes[0], 0);
-    require_groups(step, all.groups_fit);
+    require_rank(step, x, 4, 4);
+    require_rank(step, tensor_argument(step, "weight"), 4, 4);
+    require(step, all.settings_fit, BAD_SETTINGS);
+    require_windows(step, &all, 1, number(step, 0));
+    require_groups(step, expr_and(all.groups_fit, all.offset_groups_fit));
     require_shape(step, tensor_argument(step, "offset"), &all.offset);
     if (setting(step, "use_mask", false)) {
         require_shape(step, mask, &all.mask);
@@ -168,32 +200,55 @@ static void deform_conv2d(struct step *step) {
     set_output(step, 0, x->type, &all.result);
 }
 
-/* The backward kernel checks nothing, but reshapes each tensor to what it expects. */
-static void require_reshapes(struct step *step, const char *name, const struct shape *shape) {
+/* The backward kernel checks nothing, but reshapes each tensor to what it expects. Returns whether
+ * the tensor has that shape already. */
+static const struct expr *require_reshapes(struct step *step, const struct expr *is_idle,
+                                           const char *name, const struct shape *shape) {
     const struct tensor *tensor = tensor_argument(step, name);
     const struct expr *count = number(step, 1);
-    const struct expr *is_same = number(step, tensor->rank == shape->rank);
     for (size_t i = 0; i < shape->rank; i++) {
         count = expr_multiply(count, shape->sizes[i]);
-        is_same = i < tensor->rank
-                      ? expr_and(is_same, expr_equal(tensor->sizes[i], shape->sizes[i]))
-                      : is_same;
     }
-    require(step, expr_or(expr_is(shape->sizes[0], 0), expr_equal(count_of(tensor), count)),
+    require(step, expr_or(is_idle, expr_equal(count_of(tensor), count)),
             "needs {} elements in its {}, and reads {}", count, name, tensor);
-    trust_only(step, is_same, "reads its {} in the unexpected shape {}", name, tensor);
+    return has_shape(step, tensor, shape);
+}
+
+/* The same for a tensor from which it takes four sizes. */
+static const struct expr *require_four_axes(struct step *step, const struct expr *is_idle,
+                                            const char *name) {
+    struct shape shape = {0};
+    append_sizes(step, &shape, tensor_argument(step, name), 0, 4);
+    return require_reshapes(step, is_idle, name, &shape);
+}
+
+/* Without use_mask it still takes a row of the mask for each block of up to 32 images. */
+static const struct expr *require_unused_mask(struct step *step, const struct expr *batch) {
+    const struct tensor *mask = tensor_argument(step, "mask");
+    const struct expr *rows = mask->rank ? mask->sizes[0] : number(step, 0);
+    require(step, expr_or(expr_is(batch, 0), expr_at_least(rows, 1)),
+            "needs a row in its mask, and reads {}", mask);
+    return expr_or(expr_at_most(batch, 32), expr_less_equal(batch, rows));
 }
 
 static void deform_conv2d_backward(struct step *step) {
     static const char *const differentiated[] = {"input", "weight", "offset", "mask"};
     const struct deformation all = deformation_of(step);
+    const struct tensor *x = tensor_argument(step, "input");
+    const struct tensor *grad = tensor_argument(step, "grad");
     const struct tensor *bias = tensor_argument(step, "bias");
-    require_groups(step, expr_or(expr_is(all.result.sizes[0], 0), all.groups_fit));
-    require_reshapes(step, "offset", &all.offset);
-    if (setting(step, "use_mask", false)) {
-        require_reshapes(step, "mask", &all.mask);
-    }
-    require_reshapes(step, "grad", &all.result);
+    const struct expr *is_idle = expr_is(x->sizes[0], 0);
+    require_rank(step, grad, 4, MAX_RANK);
+    require_windows(step, &all, 0, is_idle);
+    require_groups(step, expr_or(is_idle, all.groups_fit));
+    const struct expr *is_usual = require_four_axes(step, is_idle, "input");
+    is_usual = expr_and(is_usual, require_four_axes(step, is_idle, "weight"));
+    is_usual = expr_and(is_usual, require_reshapes(step, is_idle, "offset", &all.offset));
+    is_usual = expr_and(is_usual, setting(step, "use_mask", false)
+                                      ? require_reshapes(step, is_idle, "mask", &all.mask)
+                                      : require_unused_mask(step, x->sizes[0]));
+    is_usual = expr_and(is_usual, require_reshapes(step, is_idle, "grad", &all.result));
+    trust_only(step, is_usual, "reads a tensor in a shape that it does not expect");
     for (size_t i = 0; i < COUNT_OF(differentiated); i++) {
         set_output_like(step, i, tensor_argument(step, differentiated[i]));
     }
@@ -203,6 +258,11 @@ static void deform_conv2d_backward(struct step *step) {
             "needs a bias of {} elements, and reads {}", all.result.sizes[1], bias);
     *last = broadcast_size(step, *last, all.result.sizes[1]);
     set_output(step, COUNT_OF(differentiated), bias->type, &summed);
+    trust_only(step, all.settings_fit, BAD_SETTINGS);
+    trust_only(step, all.offset_groups_fit,
+               "cannot share the channels of {} among its offset groups", x);
+    trust_only(step, expr_or(is_idle, expr_not(expr_or(is_empty(x), is_empty(grad)))),
+               "has an empty input or gradient");
 }
 
 static const struct op ops[] = {
