@@ -1,19 +1,24 @@
 """torchvision's eleven rules against its CPU kernels, on seeded calls of which most are spoilt."""
 
 import collections
+import faulthandler
 import json
 import os
 import random
+import resource
 
 import pytest
 import torch
 import torchvision  # noqa: F401  (registers the operators)
 
 CALLS = int(os.environ.get("DYNSHAPE_KERNEL_CALLS", "150"))
+DIVISORS = ["stride_h", "stride_w", "groups", "offset_groups", "pooled_height", "pooled_width"]
 INDICES = {"argmax", "channel_mapping"}
 REGIONS = ["roi_align", "ps_roi_align", "roi_pool", "ps_roi_pool"]
 OPERATORS = ["nms", "deform_conv2d", "_deform_conv2d_backward"]
 OPERATORS += REGIONS + [f"_{name}_backward" for name in REGIONS]
+
+torch.set_num_threads(1)  # a forked child has no others
 
 
 def region_call(name, rng):
@@ -26,7 +31,9 @@ def region_call(name, rng):
     shapes |= {"argmax": list(pooled), "channel_mapping": list(pooled)}
     settings = {"spatial_scale": 1.0, "sampling_ratio": 1, "aligned": False}
     settings |= {"pooled_height": rows, "pooled_width": columns}
-    return shapes, settings | dict(zip(["batch_size", "channels", "height", "width"], image))
+    return shapes, settings | dict(
+        zip(["batch_size", "channels", "height", "width"], image, strict=True)
+    )
 
 
 def deform_call(rng):
@@ -95,12 +102,31 @@ def kernel_shapes(operator, shapes, settings):
     return [list(each.shape) for each in (results if isinstance(results, tuple) else [results])]
 
 
+def in_child(function, *arguments):
+    """None if the call ends its process, as a divisor of 0 does."""
+    reading, writing = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            faulthandler.disable()
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            os.write(writing, json.dumps(function(*arguments)).encode())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading, encoding="utf-8") as pipe:
+        text = pipe.read()
+    return None if os.waitpid(child, 0)[1] else json.loads(text)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("name", OPERATORS)
 def test_rule_agrees_with_kernel(dynshape, name):
     operator = getattr(torch.ops.torchvision, name).default
     names = [argument.name for argument in operator._schema.arguments]
     rng = random.Random(name)
     verdicts = collections.Counter()
+    differences = []
     for _ in range(CALLS):
         shapes, settings = random_call(name, names, rng)
         flags = [f"--shape={key}={json.dumps(shape)}" for key, shape in shapes.items()]
@@ -108,18 +134,15 @@ def test_rule_agrees_with_kernel(dynshape, name):
         process = dynshape("ops", f"torchvision::{name}", *flags, "--format=json", status=(0, 1))
         result = json.loads(process.stdout)
         verdicts[result["verdict"]] += 1
-        # There the kernel may read outside its tensors, and a divisor of 0 ends the process.
-        divides_by_zero = any(
-            value == 0 and (key.startswith("stride") or key.endswith("groups"))
-            for key, value in settings.items()
-        ) or (name.startswith("ps_") and 0 in (settings["pooled_height"], settings["pooled_width"]))
-        if result["verdict"] == "undecided" or divides_by_zero:
-            assert result["verdict"] != "accepts", flags
-            continue
-        real = kernel_shapes(operator, shapes, settings)
-        assert result["verdict"] == ("refuses" if real is None else "accepts"), flags
-        if real is not None:
-            assert result["shapes"] == ([[None]] if name == "nms" else real), flags
+        if result["verdict"] == "undecided":
+            continue  # the kernel may read outside its tensors, and whatever it does is chance
+        call = (operator, shapes, settings)
+        has_zero = any(settings.get(key) == 0 for key in DIVISORS)
+        real = in_child(kernel_shapes, *call) if has_zero else kernel_shapes(*call)
+        expected = real and ([[None]] if name == "nms" else real)
+        if expected != (result["shapes"] if result["verdict"] == "accepts" else None):
+            differences.append(f"{shapes} {settings}: {process.stderr or result['shapes']} {real}")
+    assert not differences, "\n".join(differences[:8])
     print(name, dict(verdicts))
     assert verdicts["accepts"] > CALLS / 10, verdicts
     assert verdicts["refuses"], verdicts
