@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ._native import NodeKind, c, children_of, may_be_list, names_of
+from ._native import NodeKind, c, children_of, find_slot, may_be_list, names_of
 from .findings import fault
 
 MODEL_HELP = "pass model=, whose signature names the arguments"
@@ -106,6 +106,35 @@ def describe(value: Any, node: int | None = None, *, is_top: bool = False) -> ob
     # A list of integers would read as a shape.
     is_shape = not is_top and all(isinstance(child, int) for child in children)
     return [None] * len(children) if is_shape else children
+
+
+def describe_call(spec: object, arguments: Mapping[str, Any] | Sequence[Any]) -> object:
+    """The inputs document of a call, whose names may be the spec's own or flat ones."""
+    tree = c.dynshape_spec_tree(spec)
+    if not isinstance(arguments, Mapping):
+        return describe(arguments, tree, is_top=True)
+    nodes = _partners(tree, Container(list(arguments.values()), list(map(str, arguments)), list))
+    own_names = names_of(tree) or ()
+    document = {}
+    for (name, value), node in zip(arguments.items(), nodes, strict=True):
+        slot = None if name in own_names else find_slot(spec, str(name))
+        place = node if slot is None else c.dynshape_slot_node(spec, slot)
+        document[str(name)] = describe(value, place)
+    return document
+
+
+def arguments_of(
+    spec: object, args: Sequence[Any], kwargs: Mapping[str, Any], model: object
+) -> dict[str, Any] | tuple[Any, ...]:
+    """By name if the spec or the model has names, else by position."""
+    require_tuple(args)
+    tree = c.dynshape_spec_tree(spec)
+    names = names_of(tree)
+    if model is not None:
+        return bind(model, args, kwargs, names)
+    if c.dynshape_node_kind_of(tree) == NodeKind.NULL:
+        return (*args, *kwargs.values())
+    return by_position(args, kwargs) if names is None else name_in_order(names, args, kwargs)
 
 
 def bind(

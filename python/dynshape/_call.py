@@ -2,19 +2,31 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from ctypes import byref, c_void_p
+from ctypes import byref, c_void_p, get_errno
 from pathlib import Path
 from typing import Any
 
-from ._native import MAX_DOCUMENT_BYTES, Status, c, decode
-from .findings import DynshapeError, Finding
+from ._native import MAX_DOCUMENT_BYTES, Status, c, decode, each, encode
+from .findings import DynshapeError, DynshapeWarning, Finding, fault
 
-SpecSource = Mapping[str, Any] | str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
+Document = tuple[bytes, int, bytes | None]
 
 # In place of the library's advice on writing a tensor in JSON.
+_JSON_ADVICE = ("array of integers", "in plain digits")
 TENSOR_HELP = "pass a tensor; check also takes a shape in its place, as in check(spec, ((2, 3),))"
+
+
+def _outside_level() -> int:
+    """The `stacklevel` of the first caller outside this package."""
+    frame, level = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 def _convert(native: Any) -> Finding:
@@ -22,7 +34,7 @@ def _convert(native: Any) -> Finding:
     rule = native.rule.contents
     is_in_file = bool(native.file)
     way_out = decode(native.help) if native.help else None
-    if way_out and not is_in_file and "array of integers" in way_out:
+    if way_out and not is_in_file and any(words in way_out for words in _JSON_ADVICE):
         way_out = TENSOR_HELP
     return Finding(
         rule=decode(rule.name),
@@ -39,26 +51,53 @@ def _convert(native: Any) -> Finding:
 class Scope(ExitStack):
     """Owns the C objects of one public function, and holds the warnings of the latest call."""
 
-    def __init__(self) -> None:
+    def __init__(self, ignore: Iterable[str] = ()) -> None:
         super().__init__()
+        self.ignored = tuple(strings(ignore))
         self.warnings: list[Finding] = []
+
+    def __enter__(self) -> "Scope":
+        if self.ignored:
+            try:
+                self.findings()  # refuses a prefix of no warning
+            except BaseException:
+                self.close()
+                raise
+        return self
+
+    def kept(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [f for f in findings if f.severity == "error" or not f.rule.startswith(self.ignored)]
+
+    def warn(self, findings: Iterable[Finding] | None = None, but: tuple[str, ...] = ()) -> None:
+        """Issues these warnings, or those of the latest call."""
+        for finding in self.kept(self.warnings if findings is None else findings):
+            if not finding.rule.startswith(but):
+                warnings.warn(str(finding), DynshapeWarning, stacklevel=_outside_level())
+
+    def findings(self) -> c_void_p:
+        native = self.make(c.dynshape_findings_free, c.dynshape_findings_new)
+        for prefix in self.ignored:
+            status = c.dynshape_findings_ignore(native, encode(prefix))
+            if status == Status.MISUSE:
+                raise fault("bad-option", f"ignore: {prefix!r} begins the name of no warning")
+            require(status)
+        return native
 
     def make(self, free: Callable[[c_void_p], None], function: Any, *arguments: object) -> c_void_p:
         """Calls a function whose last parameter receives its result."""
         result = c_void_p()
-        _require(function(*arguments, byref(result)))
+        require(function(*arguments, byref(result)))
         self.callback(free, result)
         return result
 
     def judge(self, call: Callable[[c_void_p], int]) -> None:
         """Gives `call` a list for findings, and raises them if there is an error."""
-        native = self.make(c.dynshape_findings_free, c.dynshape_findings_new)
+        native = self.findings()
         status = call(native)
-        count = c.dynshape_findings_count(native) if status <= Status.INVALID else 0
-        findings = [_convert(c.dynshape_findings_get(native, i).contents) for i in range(count)]
-        if status == Status.INVALID:
+        findings = [_convert(found.contents) for found in each(c.dynshape_findings_get, native)]
+        if status == Status.INVALID or (status == Status.UNSUPPORTED and findings):
             raise DynshapeError(findings)
-        _require(status)
+        require(status)
         self.warnings = findings
 
     def read(self, free: Callable[[c_void_p], None], function: Any, *arguments: object) -> c_void_p:
@@ -68,25 +107,34 @@ class Scope(ExitStack):
         self.judge(lambda findings: int(function(*arguments, findings, byref(result))))
         return result
 
-    def spec(self, source: SpecSource) -> c_void_p:
-        if isinstance(source, Mapping):
-            document = json_document(dict(source))
-        else:
-            with Path(source).open("rb") as file:
-                text = file.read(MAX_DOCUMENT_BYTES + 1)
-            document = text, len(text), os.fsencode(source)
-        return self.read(c.dynshape_spec_free, c.dynshape_spec_load, *document)
-
     def inputs(self, tree: object) -> c_void_p:
         return self.read(c.dynshape_inputs_free, c.dynshape_inputs_load, *json_document(tree))
 
 
-def json_document(value: object) -> tuple[bytes, int, bytes | None]:
-    text = json.dumps(value).encode()
-    return text, len(text), None
+def strings(items: Iterable[str]) -> list[str]:
+    """A lone string is one item, not its letters."""
+    return [items] if isinstance(items, str) else list(items)
 
 
-def _require(status: int) -> None:
+def text_document(text: str | bytes, name: FilePath | None = None) -> Document:
+    data = text.encode() if isinstance(text, str) else text
+    return data, len(data), None if name is None else os.fsencode(name)
+
+
+def json_document(value: object) -> Document:
+    return text_document(json.dumps(value))
+
+
+def document_of(source: Mapping[str, Any] | FilePath) -> Document:
+    if isinstance(source, Mapping):
+        return json_document(dict(source))
+    with Path(source).open("rb") as file:
+        return text_document(file.read(MAX_DOCUMENT_BYTES + 1), source)
+
+
+def require(status: int) -> None:
+    if status == Status.IO_ERROR:
+        raise OSError(get_errno(), os.strerror(get_errno()))
     if status != Status.OK:
         message = decode(c.dynshape_status_message(status))
         raise MemoryError(message) if status == Status.NO_MEMORY else RuntimeError(message)

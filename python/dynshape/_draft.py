@@ -56,7 +56,8 @@ def _range(bounds: Mapping[str, int | None]) -> str:
 
 class Drafter:
     def __init__(self) -> None:
-        self.dims: dict[str, dict[str, int | None]] = {}
+        self.dims: dict[str, dict[str, Any]] = {}
+        self.takes_any_text = False  # else only sums, which no Dim can be
 
     def declare(self, root: Any) -> None:
         # Where there is no bound, PyTorch has an infinity of its own.
@@ -81,10 +82,14 @@ class Drafter:
         if isinstance(axis, Dim):
             self.declare(getattr(axis, "root", axis))
             return axis.__name__
-        if axis is None or is_integer(axis):
-            return axis if axis is None else int(axis)
+        if axis is None or (isinstance(axis, str) and (self.takes_any_text or "+" in axis)):
+            return axis
+        if is_integer(axis):
+            return int(axis)
         raise fault(
-            "bad-axis", f"{axis!r} is not an axis", "write a Dim, a hint, a size or None for each"
+            "bad-axis",
+            f"{axis!r} is not an axis",
+            'write a Dim, a hint, a size, None or a sum such as "past + seq" for each',
         )
 
     def leaf(self, shape: Any) -> object:
@@ -120,8 +125,18 @@ class Drafter:
             for key, shape in zip(given.keys, given.children, strict=True)
         }
 
+    def outputs(self, shapes: object) -> object:
+        self.takes_any_text = True
+        return self.leaf(shapes)
 
-def make_draft(dynamic_shapes: object, arguments: object) -> dict[str, object]:
-    drafter = Drafter()
-    tree = drafter.tree(dynamic_shapes, arguments, is_top=True)
-    return {"dynamic_shapes": tree, "dims": drafter.dims}
+    def state(self, key: str, by_dim: Mapping[Any, object]) -> None:
+        """Gives dims their `values` or their `opt`."""
+        for dim, value in by_dim.items():
+            name = getattr(dim, "__name__", dim)
+            if name not in self.dims:
+                raise fault(
+                    "bad-option",
+                    f"{key}: the shapes have no root dim {name!r}",
+                    f"they have {', '.join(self.dims) or 'none'}",
+                )
+            self.dims[name][key] = value

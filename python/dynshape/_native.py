@@ -1,8 +1,10 @@
 """The C library's functions and structs. DYNSHAPE_LIBRARY names a build other than the wheel's."""
 
 import ctypes
+import itertools
 import os
-from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_uint, c_void_p
+from collections.abc import Callable, Iterator
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint, c_void_p
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,9 @@ class Status(IntEnum):
     OK = 0
     INVALID = 1
     NO_MEMORY = 2
+    MISUSE = 3
+    IO_ERROR = 4
+    UNSUPPORTED = 5
 
 
 class NodeKind(IntEnum):
@@ -42,6 +47,10 @@ class Range(ctypes.Structure):
 
 class Term(ctypes.Structure):
     _fields_ = (("coefficient", c_int64), ("dim", c_size_t))
+
+
+class Shape(ctypes.Structure):
+    _fields_ = (("sizes", c_void_p), ("rank", c_size_t))
 
 
 # The structs below are only ever lent, so each declares just its leading fields.
@@ -76,6 +85,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "free": (None, _HANDLE),
     "findings_new": (c_int, _RESULT),
     "findings_free": (None, _HANDLE),
+    "findings_ignore": (c_int, _HANDLE, c_char_p),
     "findings_count": (c_size_t, _HANDLE),
     "findings_get": (POINTER(Finding), _HANDLE, c_size_t),
     "spec_load": (c_int, *_DOCUMENT, _HANDLE, _RESULT),
@@ -85,6 +95,13 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "dim_count": (c_size_t, _HANDLE),
     "dim_name": (c_char_p, _HANDLE, c_size_t),
     "dim_range": (Range, _HANDLE, c_size_t),
+    "dim_values": (POINTER(c_int64), _HANDLE, c_size_t, POINTER(c_size_t)),
+    "dim_opt": (c_bool, _HANDLE, c_size_t, POINTER(c_int64)),
+    "constraint_text": (c_char_p, _HANDLE, c_size_t),
+    "slot_count": (c_size_t, _HANDLE),
+    "slot_node": (_HANDLE, _HANDLE, c_size_t),
+    "slot_find": (c_bool, _HANDLE, c_char_p, POINTER(c_size_t)),
+    "fits": (c_bool, _HANDLE, _HANDLE, _HANDLE),
     "node_kind_of": (c_int, _HANDLE),
     "node_name": (c_char_p, _HANDLE),
     "node_child_count": (c_size_t, _HANDLE),
@@ -92,6 +109,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "node_axis_count": (c_size_t, _HANDLE),
     "node_axis": (_HANDLE, _HANDLE, c_size_t),
     "axis_kind_of": (c_int, _HANDLE),
+    "axis_text": (c_char_p, _HANDLE),
     "axis_range": (Range, _HANDLE, _HANDLE),
     "axis_constant": (c_int64, _HANDLE),
     "axis_term": (POINTER(Term), _HANDLE, c_size_t),
@@ -110,7 +128,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 def _open_library() -> ctypes.CDLL:
     path = os.environ.get("DYNSHAPE_LIBRARY") or str(Path(__file__).with_name("libdynshape.so"))
     try:
-        library = ctypes.CDLL(path)
+        library = ctypes.CDLL(path, use_errno=True)
     except OSError as error:
         raise ImportError(
             f"dynshape cannot load its C library: {error}. It needs the system's cJSON "
@@ -129,6 +147,24 @@ c = _open_library()
 def decode(text: bytes) -> str:
     """The library holds U+0000 as two bytes."""
     return text.replace(b"\xc0\x80", b"\0").decode()
+
+
+def encode(text: str) -> bytes:
+    return text.encode().replace(b"\0", b"\xc0\x80")
+
+
+def each(getter: Callable[..., Any], *owner: object) -> Iterator[Any]:
+    """The items of a getter that gives NULL past the last."""
+    return itertools.takewhile(bool, (getter(*owner, i) for i in itertools.count()))
+
+
+def dim_names(spec: object) -> list[str]:
+    return [decode(name) for name in each(c.dynshape_dim_name, spec)]
+
+
+def find_slot(spec: object, name: str) -> int | None:
+    slot = c_size_t()
+    return slot.value if c.dynshape_slot_find(spec, encode(name), ctypes.byref(slot)) else None
 
 
 def children_of(node: int) -> list[int]:

@@ -1,20 +1,16 @@
 """Turns a loaded spec into torch.export's `dynamic_shapes`."""
 
 from collections.abc import Collection, Iterator
-from ctypes import c_void_p
 from typing import Any
 
 from ._arguments import MODEL_HELP, Container, as_container, counted, is_tensor
-from ._native import UNBOUNDED, AxisKind, NodeKind, c, children_of, decode, may_be_list, names_of
+from ._native import UNBOUNDED, AxisKind, NodeKind, c, children_of, dim_names, may_be_list, names_of
+from ._registration import is_opaque, registration_help
 from .findings import fault
 
 NO_EXAMPLE = object()
 TOP = "inputs"
 GREATEST_SIZE = 2**63 - 2
-
-
-def dim_names(spec: c_void_p) -> list[str]:
-    return [decode(c.dynshape_dim_name(spec, i)) for i in range(c.dynshape_dim_count(spec))]
 
 
 def _bounds(native: Any) -> dict[str, Any]:
@@ -50,7 +46,7 @@ def _terms(node: int) -> Iterator[tuple[int, int, int]]:
             yield term.contents.dim, term.contents.coefficient, c.dynshape_axis_constant(axis)
 
 
-def _root_bounds(spec: c_void_p) -> list[dict[str, Any]]:
+def _root_bounds(spec: object) -> list[dict[str, Any]]:
     """PyTorch raises KeyError: 'max' on n - 1 beside another axis of an unbounded n, so that n
     gets the greatest max at which its derived dims fit."""
     bounds = [_bounds(c.dynshape_dim_range(spec, i)) for i in range(c.dynshape_dim_count(spec))]
@@ -65,7 +61,7 @@ def _root_bounds(spec: c_void_p) -> list[dict[str, Any]]:
 
 
 class Restorer:
-    def __init__(self, spec: c_void_p, reserved: Collection[str]) -> None:
+    def __init__(self, spec: object, reserved: Collection[str]) -> None:
         from torch.export import Dim
 
         self.spec = spec
@@ -122,12 +118,18 @@ class Restorer:
         if example is NO_EXAMPLE:
             items = [self.tree(child, NO_EXAMPLE, path) for child in children]
             return items if names is None else dict(zip(names, items, strict=True))
+        if is_opaque(example):
+            raise fault(
+                "structure-mismatch",
+                f"{path} is of type {type(example).__name__}, "
+                f"but the spec has {counted(len(children), 'item')} there",
+                registration_help(example),
+            )
         if container is None:
             raise _mismatch(
                 path,
                 f"is of type {type(example).__name__}, "
                 f"but the spec has {counted(len(children), 'item')} there",
-                "a class of your own must be registered with torch.utils._pytree",
             )
         labels: list[Any] = container.keys or list(range(len(container.children)))
         if names is not None and container.keys is not None:
@@ -153,7 +155,7 @@ def _key_difference(given: list[str], wanted: list[str]) -> str:
     return f"lacks {', '.join(repr(key) for key in wanted if key not in given)} of the spec"
 
 
-def _mismatch(path: str, difference: str, other_way_out: str | None = None) -> Exception:
+def _mismatch(path: str, difference: str) -> Exception:
     """Arguments in the wrong order show only below the top."""
     if path == TOP:
         return fault("structure-mismatch", f"the call {difference}")
@@ -161,5 +163,5 @@ def _mismatch(path: str, difference: str, other_way_out: str | None = None) -> E
     return fault(
         "structure-mismatch",
         f"{path} {difference}",
-        f"{way_out}; {other_way_out}" if other_way_out else way_out,
+        way_out,
     )
