@@ -18,7 +18,7 @@ def fold(x: torch.Tensor, gain: float, other: torch.Tensor) -> torch.Tensor:
 
 
 @fold.register_fake
-def _(x, gain, other):
+def _(x, *_):
     return x.new_empty(x.shape[0], x.shape[1] // 2, x.shape[2] // 2)
 
 
