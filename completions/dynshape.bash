@@ -76,7 +76,8 @@ _dynshape() {
         'import --color '*) words='auto always never' ;;
         'import -o '* | 'import --output '*) return ;;
         'import '*' -'*) words='--rename --dim --inputs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
-        'emit --to '*) words='torch python trtexec onnxruntime openvino dynamic-axes' ;;
+        'emit --to '*) words='torch python trtexec onnxruntime openvino dynamic-axes triton' ;;
+        'emit --model '*) return ;;
         'emit --opt '*) return ;;
         'emit --dim '*) return ;;
         'emit --inputs '*) return ;;
@@ -85,7 +86,7 @@ _dynshape() {
         'emit --ignore '*) words=$warnings ;;
         'emit --color '*) words='auto always never' ;;
         'emit -o '* | 'emit --output '*) return ;;
-        'emit '*' -'*) words='--to --opt --dim --inputs --names --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
+        'emit '*' -'*) words='--to --model --opt --dim --inputs --names --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'verify --format '*) words='full concise json sarif github junit' ;;
         'verify --dim '*) return ;;
         'verify --names '*) return ;;

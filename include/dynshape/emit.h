@@ -9,12 +9,13 @@ extern "C" {
 #endif
 
 typedef enum dynshape_target {
-    DYNSHAPE_TARGET_TORCH = 0,       /* a spec that PyTorch's loader takes */
-    DYNSHAPE_TARGET_PYTHON = 1,      /* source that defines dynamic_shapes */
-    DYNSHAPE_TARGET_TRTEXEC = 2,     /* three flags, quoted for a POSIX shell */
-    DYNSHAPE_TARGET_ONNXRUNTIME = 3, /* options of its TensorRT provider, as JSON */
-    DYNSHAPE_TARGET_OPENVINO = 4,    /* the value of ovc --input */
-    DYNSHAPE_TARGET_DYNAMIC_AXES = 5 /* for torch.onnx, as JSON */
+    DYNSHAPE_TARGET_TORCH = 0,        /* a spec that PyTorch's loader takes */
+    DYNSHAPE_TARGET_PYTHON = 1,       /* source that defines dynamic_shapes */
+    DYNSHAPE_TARGET_TRTEXEC = 2,      /* three flags, quoted for a POSIX shell */
+    DYNSHAPE_TARGET_ONNXRUNTIME = 3,  /* options of its TensorRT provider, as JSON */
+    DYNSHAPE_TARGET_OPENVINO = 4,     /* the value of ovc --input */
+    DYNSHAPE_TARGET_DYNAMIC_AXES = 5, /* for torch.onnx, as JSON */
+    DYNSHAPE_TARGET_TRITON = 6        /* config.pbtxt; needs `model_path` */
 } dynshape_target;
 
 /* The size of a root dim that a TensorRT profile is tuned for. */
@@ -31,11 +32,13 @@ typedef struct dynshape_emit_options {
     size_t opt_size_count;
     const char *const *names; /* one for each tensor in order, in place of its joined path */
     size_t name_count;
+    const char *model_path; /* an .onnx or a .pt2: gives names, order, types and fixed sizes */
 } dynshape_emit_options;
 
 /* Writes the spec in the target's form, with a final newline. `options` may be NULL.
- * DYNSHAPE_INVALID if the target cannot express the spec, or an option or the example does not fit
- * it. Each constraint that the target drops draws a lossy-conversion warning. */
+ * DYNSHAPE_INVALID if the target cannot express the spec, or an option, the example or the model
+ * does not fit it. Each constraint that the target drops draws a lossy-conversion warning.
+ * DYNSHAPE_IO_ERROR and DYNSHAPE_UNSUPPORTED are about the model, as in dynshape_import. */
 DYNSHAPE_API dynshape_status dynshape_emit(const dynshape_spec *spec, dynshape_target target,
                                            const dynshape_emit_options *options,
                                            dynshape_findings *findings, char **text);

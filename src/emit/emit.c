@@ -4,6 +4,8 @@
 #include "base/options.h"
 #include "json/source.h"
 
+#include <errno.h>
+
 static const struct target {
     const char *tool;
     void (*emit)(struct emitter *emitter);
@@ -12,7 +14,8 @@ static const struct target {
                [DYNSHAPE_TARGET_TRTEXEC] = {"trtexec", emit_trtexec},
                [DYNSHAPE_TARGET_ONNXRUNTIME] = {"ONNX Runtime", emit_onnxruntime},
                [DYNSHAPE_TARGET_OPENVINO] = {"OpenVINO", emit_openvino},
-               [DYNSHAPE_TARGET_DYNAMIC_AXES] = {"dynamic_axes", emit_dynamic_axes}};
+               [DYNSHAPE_TARGET_DYNAMIC_AXES] = {"dynamic_axes", emit_dynamic_axes},
+               [DYNSHAPE_TARGET_TRITON] = {"Triton", emit_triton}};
 
 static bool are_sound(const dynshape_emit_options *options) {
     if ((options->opt_size_count && !options->opt_sizes) ||
@@ -45,7 +48,11 @@ dynshape_status dynshape_emit(const dynshape_spec *spec, dynshape_target target,
     }
     struct emitter emitter = {.spec = spec, .options = options, .tool = targets[target].tool};
     reporter_start(&emitter.reporter, findings, spec->source);
-    dynshape_status status = choose_opt_values(&emitter, findings);
+    dynshape_status status = options->model_path ? open_and_pair(&emitter, findings) : DYNSHAPE_OK;
+    const int cause = errno;
+    if (status == DYNSHAPE_OK) {
+        status = choose_opt_values(&emitter, findings);
+    }
     if (status == DYNSHAPE_OK) {
         targets[target].emit(&emitter);
     }
@@ -55,6 +62,8 @@ dynshape_status dynshape_emit(const dynshape_spec *spec, dynshape_target target,
         status = buffer_release(&emitter.out, text);
     }
     buffer_free(&emitter.out);
+    close_model(&emitter);
     arena_free(&emitter.arena);
+    errno = cause;
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
+#include "analysis/verify/pairing.h"
 #include "spec/hint.h"
 #include "spec/spec.h"
 
@@ -15,6 +16,12 @@ struct flat_input {
     const dynshape_node *leaf;  /* its slot in the spec, where findings go */
     const dynshape_node *shape; /* the leaf; `given`, if that only says null; NULL for an integer */
     const dynshape_node *given; /* its tensor in the example, or NULL */
+
+    /* With a model, `shape` is a copy that has the model's fixed sizes. It is NULL too for a
+     * sequence, and for a tensor whose rank nothing gives. */
+    const struct argument *argument; /* or NULL without a model */
+    bool is_integer;
+    bool is_stated; /* the axes of the leaf are those of this tensor */
 };
 
 /* One fault that is seen in many places, and reported at the first. */
@@ -40,6 +47,9 @@ struct emitter {
     size_t input_count;
     const dynshape_node *unseen; /* the first null or list of nulls that no example explains */
     size_t unseen_count;
+    dynshape_model *model; /* or NULL */
+    struct input_pairing pairing;
+    const struct dim *batch; /* a root whose max and ties the target keeps, or NULL */
 };
 
 /* The targets. Each appends to `out`, which is dropped if there is an error. */
@@ -49,6 +59,7 @@ void emit_trtexec(struct emitter *emitter);
 void emit_onnxruntime(struct emitter *emitter);
 void emit_openvino(struct emitter *emitter);
 void emit_dynamic_axes(struct emitter *emitter);
+void emit_triton(struct emitter *emitter);
 
 /* Moves `text` to the arena, and frees it. Gives "" if memory runs out. */
 const char *emitter_keep(struct emitter *emitter, struct buffer *text);
@@ -71,6 +82,24 @@ static inline void count_repeat(struct repeats *repeats, const struct flat_input
 
 /* Ends a message on the first of `count`: " (and 3 more like it)", or nothing. */
 struct quoted and_more(size_t count);
+
+/* The path of its tensor for messages, or the model's name for it. */
+struct quoted input_path(const struct flat_input *input);
+struct quoted input_axis_path(const struct flat_input *input, size_t axis);
+
+/* The axis in the spec, or the null that stands for its tensor. */
+struct place at_input_axis(struct reporter *reporter, const struct flat_input *input, size_t axis);
+
+/* model.c */
+
+/* Fills in `model` and `pairing`. Call close_model whatever this returns. */
+dynshape_status open_and_pair(struct emitter *emitter, dynshape_findings *findings);
+void close_model(struct emitter *emitter);
+
+/* model_inputs.c */
+
+/* Replaces `inputs` with the model's, in its order. Returns false having reported why not. */
+bool take_model_inputs(struct emitter *emitter);
 
 /* opt.c */
 
@@ -98,8 +127,9 @@ bool input_is_dynamic(const struct flat_input *input);
 /* Whether it is a tensor, and the spec or the example gives the sizes of each axis. */
 bool input_is_sized(const struct flat_input *input);
 
-/* Reports a dynamic tensor that is not sized, and a list in which none is. */
-void require_sizes(struct emitter *emitter);
+/* Reports a dynamic tensor that is not sized, and a list in which none is. With `needs_all`, a
+ * tensor is dynamic too if only the model says so. */
+void require_sizes(struct emitter *emitter, bool needs_all);
 
 /* The axis that gives the sizes: that of the spec or, for a static one, of the example. */
 const dynshape_axis *input_axis(const struct flat_input *input, size_t axis);
@@ -127,8 +157,11 @@ enum loss {
     LOSES_HINT_BOUNDS = 32,
     LOSES_INTEGERS = 64,
     LOSES_OPT = 128,
+    KEEPS_FIRST_AXES = 256, /* an exception to LOSES_HINT_BOUNDS */
     KEEPS_ONLY_RANGES = LOSES_SUMS | LOSES_MULTIPLES | LOSES_EQUALITIES | LOSES_INTEGERS
 };
+
+#define CHECK_HELP "run `dynshape check` on requests to keep enforcing it"
 
 /* Warns once of each constraint of these kinds, and of the spec's values and constraints, which no
  * target keeps. It says nothing after an error. */

@@ -17,3 +17,23 @@ struct quoted and_more(size_t count) {
     }
     return more;
 }
+
+struct quoted input_path(const struct flat_input *input) {
+    if (input->argument && !input->is_stated) {
+        return argument_path(input->argument);
+    }
+    return node_path(input->shape ? input->shape : input->leaf);
+}
+
+struct quoted input_axis_path(const struct flat_input *input, size_t axis) {
+    if (!input->argument || input->is_stated) {
+        return axis_path(input->shape, axis);
+    }
+    struct quoted path;
+    (void)snprintf(path.text, sizeof path.text, "%.96s axis %zu", input_path(input).text, axis);
+    return path;
+}
+
+struct place at_input_axis(struct reporter *reporter, const struct flat_input *input, size_t axis) {
+    return input->is_stated ? at_axis(reporter, input->leaf, axis) : at_node(reporter, input->leaf);
+}

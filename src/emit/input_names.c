@@ -3,10 +3,6 @@
 #include "base/utf8.h"
 #include "emit/emit.h"
 
-static struct quoted input_path(const struct flat_input *input) {
-    return node_path(input->shape ? input->shape : input->leaf);
-}
-
 static size_t count_tensors(const struct emitter *emitter) {
     size_t tensors = 0;
     for (size_t i = 0; i < emitter->input_count; i++) {
@@ -105,12 +101,15 @@ static void doubt_spelling(struct emitter *emitter) {
         report(reporter, RULE_DOUBTFUL_OUTPUT, at_node(reporter, odd.input->leaf),
                "torch.onnx would not spell the name %s with its capitals or signs%s",
                quote(odd.input->name).text, and_more(odd.count).text);
-        report_help(reporter, "add --names with the names that the model has");
+        report_help(reporter, "add --model FILE, or --names with the names that the model has");
     }
 }
 
 bool name_inputs(struct emitter *emitter) {
     const size_t earlier_errors = emitter->reporter.errors;
+    if (emitter->model) {
+        return flatten_inputs(emitter) && take_model_inputs(emitter);
+    }
     if (!flatten_inputs(emitter) || !assign_names(emitter)) {
         return false;
     }

@@ -16,6 +16,8 @@ struct flattener {
 
 static void add_input(struct flattener *flattener, struct flat_input input) {
     struct emitter *emitter = flattener->emitter;
+    input.is_stated = input.shape == input.leaf;
+    input.is_integer = !input.shape;
     if (flattener->has_name && flattener->name_bytes <= DYNSHAPE_MAX_DOCUMENT_BYTES) {
         const char *path = buffer_text(&flattener->path);
         flattener->name_bytes += flattener->path.length;

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define CHECK_HELP "run `dynshape check` on requests to keep enforcing it"
-
 struct root_use {
     const dynshape_node *leaf; /* with `axis`, the first use outside a sum; or NULL */
     size_t axis;
@@ -73,9 +71,10 @@ static void audit_root(struct auditor *auditor, const dynshape_node *leaf, size_
     const struct dim *dim = &emitter->spec->dims[root];
     struct root_use *use = &auditor->uses[root];
     if (!use->leaf) {
-        *use = (struct root_use){leaf, index, false};
+        *use = (struct root_use){leaf, index, dim == emitter->batch};
         audit_values_and_opt(auditor, root);
-        if ((auditor->losses & LOSES_RANGES) && (dim->range.low > 0 || dim->has_max)) {
+        if (dim != emitter->batch && (auditor->losses & LOSES_RANGES) &&
+            (dim->range.low > 0 || dim->has_max)) {
             report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
                    "%s drops the range %s of %s", emitter->tool, range_text(dim_range(dim)).text,
                    quote(dim->name).text);
@@ -122,7 +121,9 @@ static void audit_hint(struct auditor *auditor, const dynshape_node *leaf, size_
     struct lost_hints *lost = NULL;
     if (!is_tensor && (auditor->losses & LOSES_INTEGERS)) {
         lost = &auditor->integers;
-    } else if ((auditor->losses & LOSES_HINT_BOUNDS) && hint_has_bounds(&leaf->axes[index])) {
+    } else if ((auditor->losses & LOSES_HINT_BOUNDS) &&
+               (index || !(auditor->losses & KEEPS_FIRST_AXES)) &&
+               hint_has_bounds(&leaf->axes[index])) {
         lost = &auditor->ranges;
     }
     if (lost && !lost->count++) {
@@ -164,14 +165,17 @@ void report_losses(struct emitter *emitter, unsigned losses) {
                               .losses = losses,
                               .uses =
                                   ARENA_ARRAY(&emitter->arena, struct root_use, spec->dim_count)};
-    size_t next = 0;
-    for (size_t i = 0; auditor.uses && i < spec->slot_count; i++) {
-        const dynshape_node *leaf = spec->slots[i];
-        /* A dynamic leaf that became no flat tensor holds integer arguments. */
-        bool is_tensor = false;
-        for (; next < emitter->input_count && emitter->inputs[next].leaf == leaf; next++) {
-            is_tensor |= emitter->inputs[next].shape == leaf;
+    /* A dynamic leaf that became no flat tensor holds integer arguments. */
+    const dynshape_node **tensors =
+        ARENA_ARRAY(&emitter->arena, const dynshape_node *, spec->slot_count);
+    for (size_t i = 0; tensors && i < emitter->input_count; i++) {
+        if (emitter->inputs[i].is_stated) {
+            tensors[emitter->inputs[i].leaf->slot] = emitter->inputs[i].shape;
         }
+    }
+    for (size_t i = 0; auditor.uses && tensors && i < spec->slot_count; i++) {
+        const bool is_tensor = tensors[i] != NULL;
+        const dynshape_node *leaf = is_tensor ? tensors[i] : spec->slots[i];
         for (size_t axis = 0; axis < leaf->count; axis++) {
             if (leaf->axes[axis].kind == DYNSHAPE_AXIS_EXPRESSION) {
                 audit_expression(&auditor, leaf, axis);

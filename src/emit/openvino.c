@@ -35,7 +35,7 @@ void emit_openvino(struct emitter *emitter) {
     if (!name_inputs(emitter)) {
         return;
     }
-    require_sizes(emitter);
+    require_sizes(emitter, false);
     check_characters(emitter, (const char *const[]){",", "[", "]", "(", ")", "<", "->", NULL});
     if (emitter->reporter.errors) {
         return;

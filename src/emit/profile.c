@@ -67,17 +67,14 @@ static void require_small_shapes(struct emitter *emitter) {
     if (deep.count) {
         report(reporter, RULE_CANNOT_EMIT, at_node(reporter, deep.input->leaf),
                "TensorRT takes no rank above %d, and %s has rank %zu%s", GREATEST_RANK,
-               node_path(deep.input->shape).text, deep.input->shape->count,
-               and_more(deep.count).text);
+               input_path(deep.input).text, deep.input->shape->count, and_more(deep.count).text);
         report_help(reporter, "merge axes of this input, and reshape it inside the model");
     }
     if (large.count) {
         const struct flat_input *input = large.input;
-        report(reporter, RULE_CANNOT_EMIT,
-               input->shape == input->leaf ? at_axis(reporter, input->leaf, large.axis)
-                                           : at_node(reporter, input->leaf),
+        report(reporter, RULE_CANNOT_EMIT, at_input_axis(reporter, input, large.axis),
                "%s reads no size above %" PRId32 ", and %s reaches %" PRId64 "%s", emitter->tool,
-               INT32_MAX, axis_path(input->shape, large.axis).text,
+               INT32_MAX, input_axis_path(input, large.axis).text,
                axis_sizes(emitter->spec, input_axis(input, large.axis)).high,
                and_more(large.count).text);
         report_help(reporter, "write no more than the largest size that you will serve");
@@ -88,7 +85,7 @@ bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden
     if (!name_inputs(emitter)) {
         return false;
     }
-    require_sizes(emitter);
+    require_sizes(emitter, true);
     /* The model knows the sizes of a static tensor. A dynamic one stays for its other faults. */
     size_t kept = 0;
     for (size_t i = 0; i < emitter->input_count; i++) {

@@ -24,26 +24,36 @@ bool input_is_sized(const struct flat_input *input) {
     return input->shape && first_unknown_axis(input) == input->shape->count;
 }
 
-void require_sizes(struct emitter *emitter) {
+void require_sizes(struct emitter *emitter, bool needs_all) {
     struct reporter *reporter = &emitter->reporter;
     struct repeats unknown = {0};
+    struct repeats shapeless = {0};
     bool has_shape = false;
     for (size_t i = 0; i < emitter->input_count; i++) {
         const struct flat_input *input = &emitter->inputs[i];
+        const bool is_needed = needs_all && input->argument && !input->is_integer;
         if (input_is_sized(input)) {
             has_shape = true;
-        } else if (input_is_dynamic(input)) {
+        } else if (is_needed && !input->shape) {
+            count_repeat(&shapeless, input, 0);
+        } else if (is_needed || input_is_dynamic(input)) {
             count_repeat(&unknown, input, first_unknown_axis(input));
         }
     }
     if (unknown.count) {
-        const dynshape_node *leaf = unknown.input->leaf;
-        report(reporter, RULE_CANNOT_EMIT, at_axis(reporter, leaf, unknown.axis),
+        const struct flat_input *input = unknown.input;
+        report(reporter, RULE_CANNOT_EMIT, at_input_axis(reporter, input, unknown.axis),
                "%s needs the size of %s, which is %s%s", emitter->tool,
-               axis_path(leaf, unknown.axis).text, escaped(leaf->axes[unknown.axis].text).text,
-               and_more(unknown.count).text);
+               input_axis_path(input, unknown.axis).text,
+               escaped(input->shape->axes[unknown.axis].text).text, and_more(unknown.count).text);
         report_help(reporter,
                     "add --inputs FILE with an example to take it from, or write a size here");
+    } else if (shapeless.count) {
+        report(reporter, RULE_CANNOT_EMIT, at_node(reporter, shapeless.input->leaf),
+               "%s needs a shape for the model's input %s, which has none%s", emitter->tool,
+               quote(shapeless.input->name).text, and_more(shapeless.count).text);
+        report_help(reporter, "if it is a tensor, write its axes here; if not, export the model "
+                              "with tensors in its place");
     } else if (!has_shape) {
         report(reporter, RULE_CANNOT_EMIT, at_key(at_node(reporter, emitter->spec->tree)),
                "the spec records no tensor's shape to give to %s", emitter->tool);

@@ -175,8 +175,11 @@ static void every_point_of_a_profile_passes_check(void **state) {
         const dynshape_range range = dynshape_dim_range(spec, 0);
         const dynshape_opt_size opt = {dynshape_dim_name(spec, 0),
                                        prng_between(&prng, range.min, range.max)};
-        const dynshape_emit_options options = {
-            sizeof options, NULL, &opt, opt.dim && i % 3, (const char *const[]){"a", "b"}, 2};
+        const dynshape_emit_options options = {.size = sizeof options,
+                                               .opt_sizes = &opt,
+                                               .opt_size_count = opt.dim && i % 3,
+                                               .names = (const char *const[]){"a", "b"},
+                                               .name_count = 2};
         char *text = NULL;
         assert_int_equal(dynshape_emit(spec, TRTEXEC, &options, NULL, &text), DYNSHAPE_OK);
         for (const char *point = text; (point = strchr(point, '=')); checked++) {

@@ -4,10 +4,11 @@
 #include "cli/commands/dim_option.h"
 
 #include <dynshape/emit.h>
+#include <errno.h>
 
 /* In the order of dynshape_target. */
 static const char *const targets[] = {"torch",    "python",       "trtexec", "onnxruntime",
-                                      "openvino", "dynamic-axes", NULL};
+                                      "openvino", "dynamic-axes", "triton",  NULL};
 
 static const struct option to_option = {
     .name = "to", .value_name = "TARGET", .help = "the form to write", .choices = targets};
@@ -20,6 +21,10 @@ static const struct option names_option = {.name = "names",
                                            .value_name = "A,B",
                                            .help = "the model's name for each tensor, in order",
                                            .repeats = true};
+static const struct option model_option = {
+    .name = "model",
+    .value_name = "FILE",
+    .help = "take names, order, types and fixed sizes from this .onnx or .pt2"};
 
 static enum exit_code read_opt_sizes(struct job *job, dynshape_emit_options *options) {
     const char **items = option_items(&job->arguments, &opt_option, &job->arena);
@@ -55,18 +60,35 @@ static enum exit_code read_names(struct job *job, dynshape_emit_options *options
     return EXIT_FINE;
 }
 
+static enum exit_code report_emit(struct job *job, dynshape_status status) {
+    if (status == DYNSHAPE_IO_ERROR) {
+        cannot_read(option_value(&job->arguments, &model_option), errno);
+        return EXIT_TROUBLE;
+    }
+    /* A finding says what this build lacks. */
+    const enum exit_code code =
+        job_report(job, status == DYNSHAPE_UNSUPPORTED ? DYNSHAPE_INVALID : status);
+    return status == DYNSHAPE_UNSUPPORTED ? EXIT_TROUBLE : code;
+}
+
 static enum exit_code run(struct job *job) {
     const char *to = option_value(&job->arguments, &to_option);
     if (!to) {
         return usage_error(job->arguments.command, NULL,
-                           "emit needs --to with torch, python, trtexec, onnxruntime, openvino or "
-                           "dynamic-axes");
+                           "emit needs --to with torch, python, trtexec, onnxruntime, openvino, "
+                           "dynamic-axes or triton");
     }
     size_t target = 0;
     while (targets[target] && !equals(targets[target], to)) {
         target++;
     }
-    dynshape_emit_options options = {.size = sizeof options};
+    const char *model = option_value(&job->arguments, &model_option);
+    if (!model && target == DYNSHAPE_TARGET_TRITON) {
+        return usage_error(job->arguments.command, NULL,
+                           "--to triton needs --model FILE, for the types and the outputs");
+    }
+    dynshape_emit_options options = {
+        .size = sizeof options, .model_path = model && equals(model, "-") ? "/dev/stdin" : model};
     if (read_opt_sizes(job, &options) != EXIT_FINE || read_names(job, &options) != EXIT_FINE) {
         return EXIT_TROUBLE;
     }
@@ -77,7 +99,7 @@ static enum exit_code run(struct job *job) {
     code = code == EXIT_FINE ? job_load_inputs(job, &example) : code;
     if (code == EXIT_FINE) {
         options.example = example;
-        code = job_report(
+        code = report_emit(
             job, dynshape_emit(spec, (dynshape_target)target, &options, job->findings, &text));
     }
     if (code == EXIT_FINE) {
@@ -96,7 +118,7 @@ const struct command emit_command = {
     .most_operands = 1,
     .summary = "Write a spec's shapes for PyTorch or a deployment tool.",
     .example = "emit examples/vision.json --to trtexec --opt batch=8",
-    .options =
-        (const struct option *const[]){&to_option, &opt_option, &dim_option, &inputs_option,
-                                       &names_option, FINDINGS_OPTIONS, &output_option, NULL},
+    .options = (const struct option *const[]){&to_option, &model_option, &opt_option, &dim_option,
+                                              &inputs_option, &names_option, FINDINGS_OPTIONS,
+                                              &output_option, NULL},
     .run = run};
