@@ -140,8 +140,9 @@ static void random_rounding(struct expr_box *box, size_t depth, struct sampled_e
 
 void random_integer_expr(struct expr_box *box, size_t depth, struct sampled_expr *result) {
     static const enum number_operator operators[] = {
-        NUMBER_ADD,          NUMBER_ADD,       NUMBER_SUBTRACT, NUMBER_MULTIPLY, NUMBER_FLOOR_DIVIDE,
-        NUMBER_FLOOR_DIVIDE, NUMBER_REMAINDER, NUMBER_MIN,      NUMBER_MAX};
+        NUMBER_ADD,       NUMBER_ADD,          NUMBER_SUBTRACT,
+        NUMBER_MULTIPLY,  NUMBER_FLOOR_DIVIDE, NUMBER_FLOOR_DIVIDE,
+        NUMBER_REMAINDER, NUMBER_MIN,          NUMBER_MAX};
     const size_t kind = prng_below(&box->prng, 16);
     struct sampled_expr other;
     if (depth == 0 || kind == 0) {

@@ -18,8 +18,9 @@ struct expr_box {
 };
 
 struct sampled_expr {
-    const struct expr *expr;   /* NULL if it could not be built */
-    double values[BOX_POINTS]; /* NaN where a divisor is 0, or an integer is too large for a double */
+    const struct expr *expr; /* NULL if it could not be built */
+    double
+        values[BOX_POINTS]; /* NaN where a divisor is 0, or an integer is too large for a double */
 };
 
 /* End with arena_free(&box->arena). */

@@ -150,8 +150,8 @@ static void check_trend(struct expr_box *box, const struct sampled_expr *sample,
     const enum trend trend = expr_trend(sample->expr, box->symbols[0]);
     for (size_t point = 1; point < BOX_POINTS; point++) {
         const double rise = sample->values[point] - sample->values[point - 1];
-        REQUIRE(point % BOX_SIDE == 0 || !((rise > 0 && !(trend & TREND_RISES)) ||
-                                           (rise < 0 && !(trend & TREND_FALLS))),
+        REQUIRE(point % BOX_SIDE == 0 ||
+                    !((rise > 0 && !(trend & TREND_RISES)) || (rise < 0 && !(trend & TREND_FALLS))),
                 "seed %llu: the trend is wrong", (unsigned long long)seed);
     }
 }

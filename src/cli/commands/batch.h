@@ -9,7 +9,7 @@ struct loaded_file {
     struct document document;
     dynshape_findings *findings;
     dynshape_spec *spec; /* NULL if it has errors, or is a project file */
-    bool is_project; /* only a named file can be */
+    bool is_project;     /* only a named file can be */
 };
 
 typedef enum exit_code file_handler(struct job *job, struct loaded_file *file, void *context);

@@ -158,7 +158,8 @@ static void split_to_sequence(struct step *step) {
         pieces->drops_axis = !integer_attribute(step, "keepdims", 1);
         require(step, expr_at_least(pieces->width, 1), "is asked for pieces of size {}",
                 pieces->width);
-        /* The standard has keepdims ignored if a size is given. The runtime drops the axis anyway. */
+        /* The standard has keepdims ignored if a size is given. The runtime drops the axis anyway.
+         */
         const struct expr *is_thin = expr_or(expr_is(pieces->width, 1), expr_at_most(size, 1));
         require(step, expr_or(number(step, !pieces->drops_axis), expr_or(is_thin, is_empty(x))),
                 "cannot drop axis {} from pieces of size {}", pieces->axis, pieces->width);
