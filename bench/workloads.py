@@ -6,9 +6,6 @@ import string
 from pathlib import Path
 from typing import Any
 
-import torch
-from torch.export import Dim
-
 LAYERS = 12
 GIB = 1 << 30
 
@@ -48,14 +45,14 @@ def small_spec() -> Json:
     }
 
 
-def decoder_spec() -> Json:
+def decoder_spec(layers: int = LAYERS) -> Json:
     """The spec that decoder.c checks by hand."""
     layer = [["batch", 8, "past", 64]] * 2
     return {
         "dynamic_shapes": {
             "ids": ["batch", "seq"],
             "mask": ["batch", "past + seq"],
-            "kv": [layer] * LAYERS,
+            "kv": [layer] * layers,
         },
         "dims": {"batch": dim(1, 32), "past": dim(0, 4096), "seq": dim(1, 512)},
         "sums": ["past + seq"],
@@ -73,7 +70,7 @@ def unrelated_names(count: int) -> list[str]:
     return list(names)
 
 
-def scaled_files(folder: Path, count: int) -> None:
+def scaled_files(folder: Path, count: int) -> Path:
     """One input of `count` dims for each command."""
     folder.mkdir()
     names = unrelated_names(count)
@@ -90,32 +87,38 @@ def scaled_files(folder: Path, count: int) -> None:
     write(folder / "config.json", {"dynamic_axes": axes})
     fixes = "".join(f"  {name} = Dim('{name}', max=32)\n" for name in names)
     (folder / "export.log").write_text(f"Suggested fixes:\n{fixes}")
+    return folder
 
 
-def save_pt2(path: Path, weight_bytes: int) -> Path:
-    model = torch.nn.Embedding(weight_bytes // 64, 16)
-    example = (torch.zeros(3, dtype=torch.long),)
-    torch.export.save(torch.export.export(model, example, dynamic_shapes=([Dim("n")],)), path)
-    return path
+def serving_spec() -> Json:
+    """A model that answers questions on a picture."""
+    return {
+        "dynamic_shapes": {
+            "pixel_values": ["batch", 3, "16*rows", "16*columns"],
+            "input_ids": ["batch", "tokens"],
+            "attention_mask": ["batch", "tokens"],
+            "temperature": [],
+        },
+        "dims": {
+            "batch": dim(1, 64),
+            "columns": dim(2, 64, "16*columns"),
+            "rows": dim(2, 64, "16*rows"),
+            "tokens": dim(1, 4096),
+        },
+    }
 
 
-def _varint(value: int) -> bytes:
-    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _varint(value >> 7)
-
-
-def _field(number: int, content: bytes, unwritten: int = 0) -> bytes:
-    """A length-delimited protobuf field, which `unwritten` more bytes will complete."""
-    return _varint(number << 3 | 2) + _varint(len(content) + unwritten) + content
-
-
-def save_onnx(path: Path, weight_bytes: int) -> Path:
-    """One input and one initializer, whose data ends the file."""
-    shape = _field(2, _field(1, _field(2, b"n")))
-    graph_input = _field(11, _field(1, b"x") + _field(2, _field(1, b"\x08\x01" + shape)))
-    weight = _field(5, _field(8, b"w") + _field(9, b"", weight_bytes), weight_bytes)
-    with path.open("wb") as file:
-        file.write(
-            b"\x08\x0a" + _field(8, b"\x10\x12") + _field(7, graph_input + weight, weight_bytes)
-        )
-        file.write(bytes(weight_bytes))
+def write_requests(path: Path, count: int) -> Path:
+    """A log of requests that fit `serving_spec`, hardly any two alike."""
+    generator = random.Random(0)
+    with path.open("w") as log:
+        for _ in range(count):
+            batch, tokens = generator.randint(1, 64), generator.randint(1, 4096)
+            request = {
+                "pixel_values": [batch, 3, *(16 * generator.randint(2, 64) for _ in range(2))],
+                "input_ids": [batch, tokens],
+                "attention_mask": [batch, tokens],
+                "temperature": [],
+            }
+            log.write(json.dumps(request) + "\n")
     return path

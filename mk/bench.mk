@@ -1,4 +1,5 @@
 # Benchmarks. They need jq, hyperfine, GNU time and npm; docs/performance.md has the method.
+# ROWS chooses groups of rows by name, and MODELS names a folder of architectures.
 .PHONY: bench
 
 $(BUILD)/bench/in_process: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard bench/*.c)) $(LIBRARY_OBJECTS)
@@ -11,4 +12,4 @@ $(BUILD)/ajv/node_modules/.bin/ajv:
 bench: all $(BUILD)/bench/in_process $(BUILD)/ajv/node_modules/.bin/ajv
 	@for tool in jq hyperfine /usr/bin/time; do command -v $$tool >/dev/null || { \
 		echo 'Run: scripts/setup jq hyperfine time' >&2; exit 1; }; done
-	@$(call in_env,torch-2.14) python bench/run.py $(BUILD)
+	@$(call in_env,bench) python bench/run.py $(BUILD) $(ROWS) $(if $(MODELS),--models "$(MODELS)")
