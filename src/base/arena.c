@@ -1,19 +1,23 @@
+#define _DEFAULT_SOURCE /* NOLINT: the C library's switch for madvise */
 #include "base/arena.h"
 
 #include "base/checked.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* A test sets this to 1, so that each allocation is a block of its own and can be made to fail. */
 #ifndef LARGEST_BLOCK_BYTES
-#define LARGEST_BLOCK_BYTES ((size_t)1 << 20)
+#define LARGEST_BLOCK_BYTES ((size_t)16 << 20)
 #endif
 
 enum {
     ALIGNMENT = 8, /* nothing here is wider than a pointer or an int64_t */
     SMALL_BLOCK_BYTES = 976,
     SMALL_ARENA_BYTES = 8192,
+    LARGE_ARENA_BYTES = 256 << 10,
+    HUGE_PAGE_BYTES = 2 << 20,
     FIRST_CAPACITY = 4
 };
 
@@ -40,8 +44,22 @@ static void *fail(struct arena *arena) {
 /* glibc answers a request of 1 KiB or more by merging all its small free chunks, which slows every
  * later node of cJSON's. A spec of everyday size therefore makes do with small blocks. */
 static size_t usual_block_size(size_t held) {
-    const size_t size = held < SMALL_ARENA_BYTES ? SMALL_BLOCK_BYTES : held;
+    const size_t size = held < SMALL_ARENA_BYTES   ? SMALL_BLOCK_BYTES
+                        : held < LARGE_ARENA_BYTES ? held
+                                                   : (held / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
     return size < LARGEST_BLOCK_BYTES ? size : LARGEST_BLOCK_BYTES;
+}
+
+/* Faulting in small pages one by one takes a third of the time on a large model. The block has a
+ * huge page to spare, so that its use can start where one does. */
+static char *start_on_huge_page(char *bytes, size_t capacity) {
+    char *start = bytes + (HUGE_PAGE_BYTES - (uintptr_t)bytes % HUGE_PAGE_BYTES) % HUGE_PAGE_BYTES;
+#ifdef MADV_HUGEPAGE
+    (void)madvise(start, capacity - capacity % HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#else
+    (void)capacity;
+#endif
+    return start;
 }
 
 static void *allocate_in_new_block(struct arena *arena, size_t size) {
@@ -49,8 +67,9 @@ static void *allocate_in_new_block(struct arena *arena, size_t size) {
     const size_t usual = usual_block_size(held);
     const size_t capacity = size > usual ? size : usual;
 
+    const size_t spare = capacity >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 0;
     size_t total = 0;
-    if (!add_size(capacity, sizeof(struct arena_block), &total)) {
+    if (!add_size(capacity, sizeof(struct arena_block) + spare, &total)) {
         return fail(arena);
     }
     struct arena_block *block = malloc(total);
@@ -60,14 +79,15 @@ static void *allocate_in_new_block(struct arena *arena, size_t size) {
     block->previous = arena->blocks;
     block->held = held + capacity;
     arena->blocks = block;
+    char *start = spare ? start_on_huge_page(block->bytes, capacity) : block->bytes;
     if (capacity - size > arena->room) {
-        arena->next = block->bytes + size;
+        arena->next = start + size;
         arena->room = capacity - size;
     }
-    return block->bytes;
+    return start;
 }
 
-static void *allocate(struct arena *arena, size_t size) {
+static inline void *allocate(struct arena *arena, size_t size) {
     if (!add_size(size, size ? ALIGNMENT - 1 : ALIGNMENT, &size)) {
         return fail(arena);
     }

@@ -20,18 +20,34 @@ static size_t pairs_for(size_t capacity) {
     return capacity / 4 * 3;
 }
 
+/* After one round, a change of the word's top bit would be known whatever the seed, and the next
+ * word could undo it. */
+static uint64_t mix(uint64_t state, uint64_t word) {
+    state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    state = (state ^ state >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+    return state ^ state >> 29;
+}
+
 static uint32_t hash_of(const struct map *map, const char *key, size_t length) {
-    uint64_t state = map->seed;
-    for (size_t i = 0; i < length; i++) {
-        state = (state ^ (unsigned char)key[i]) * UINT64_C(0x9E3779B97F4A7C15);
-        state ^= state >> 32;
+    uint64_t state = map->seed + length;
+    uint64_t word = 0;
+    if (length < sizeof word) {
+        for (size_t i = 0; i < length; i++) {
+            word = word << 8 | (unsigned char)key[i];
+        }
+        return (uint32_t)mix(state, word << 8);
     }
-    return (uint32_t)state;
+    for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+        memcpy(&word, key + at, sizeof word);
+        state = mix(state, word);
+    }
+    memcpy(&word, key + length - sizeof word, sizeof word); /* which may overlap the one before */
+    return (uint32_t)mix(state, word);
 }
 
 /* The key's slot, or the empty one where it belongs. A NULL key matches nothing. */
-static struct map_slot *probe(const struct map *map, uint32_t hash, const char *key,
-                              size_t length) {
+static inline struct map_slot *probe(const struct map *map, uint32_t hash, const char *key,
+                                     size_t length) {
     for (size_t index = hash;; index++) {
         struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
         if (!slot->pair || (key && slot->hash == hash &&

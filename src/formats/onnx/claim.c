@@ -13,17 +13,22 @@ enum {
     PARSED_BYTES_PER_BYTE = 16
 };
 
-static bool claim(struct wire *wire, int64_t offset, uint64_t bytes) {
+static void refuse_claim(struct wire *wire, int64_t offset, int limit) {
+    if (wire_refuse(wire, RULE_LIMIT_EXCEEDED,
+                    "at byte %" PRId64 ", the model's %s need more than %d MiB", offset,
+                    wire->is_reading_layers ? "layers" : "names, shapes and ranges", limit)) {
+        report_help(wire->reading->reporter,
+                    "weights do not count, so the file may be corrupt; export the model again");
+    }
+}
+
+static inline bool claim(struct wire *wire, int64_t offset, uint64_t bytes) {
     const int limit = wire->is_reading_layers ? MAX_LAYERS_MIB : MAX_INTERFACE_MIB;
     const uint64_t left = ((uint64_t)limit << 20) - wire->claimed;
     if (bytes <= left && ITEM_OVERHEAD <= left - bytes) {
         wire->claimed += bytes + ITEM_OVERHEAD;
-    } else if (wire_refuse(wire, RULE_LIMIT_EXCEEDED,
-                           "at byte %" PRId64 ", the model's %s need more than %d MiB", offset,
-                           wire->is_reading_layers ? "layers" : "names, shapes and ranges",
-                           limit)) {
-        report_help(wire->reading->reporter,
-                    "weights do not count, so the file may be corrupt; export the model again");
+    } else {
+        refuse_claim(wire, offset, limit);
     }
     return !wire->failed;
 }
@@ -54,6 +59,10 @@ static char *copy_bytes(struct wire *wire, struct arena *arena, struct wire_byte
     if (!claim(wire, bytes.start, (uint64_t)wire_length(bytes))) {
         return NULL;
     }
+    if (wire_length(bytes) && wire_length(bytes) <= WIRE_WINDOW_BYTES) {
+        const char *text = wire_view(wire, bytes);
+        return text ? allocated(wire, arena_copy(arena, text, (size_t)wire_length(bytes))) : NULL;
+    }
     char *copy = allocated(wire, ARENA_ARRAY(arena, char, (size_t)wire_length(bytes) + 1));
     for (int64_t at = bytes.start; copy && at < bytes.end; at += WIRE_WINDOW_BYTES) {
         const int64_t end = bytes.end - at < WIRE_WINDOW_BYTES ? bytes.end : at + WIRE_WINDOW_BYTES;
@@ -64,6 +73,25 @@ static char *copy_bytes(struct wire *wire, struct arena *arena, struct wire_byte
         memcpy(copy + (at - bytes.start), piece, (size_t)(end - at));
     }
     return copy;
+}
+
+/* Whether each byte is from 1 to 127, tested eight at a time. */
+static bool is_plain_ascii(const char *text, size_t length) {
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    uint64_t word = ones;
+    uint64_t seen = 0;
+    if (length < sizeof word) {
+        for (size_t i = 0; i < length; i++) {
+            word = word << 8 | (unsigned char)text[i];
+        }
+    } else {
+        for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+            memcpy(&word, text + at, sizeof word);
+            seen |= word | (word - ones);
+        }
+        memcpy(&word, text + length - sizeof word, sizeof word);
+    }
+    return !((seen | word | (word - ones)) & ones << 7);
 }
 
 static size_t utf8_prefix_length(const char *text, size_t length) {
@@ -101,10 +129,10 @@ static const char *encode_nuls(struct wire *wire, struct arena *arena, const cha
 
 const char *claim_text(struct wire *wire, struct arena *arena, struct wire_bytes bytes) {
     const char *text = copy_bytes(wire, arena, bytes);
-    if (!text) {
-        return NULL;
-    }
     const size_t length = (size_t)wire_length(bytes);
+    if (!text || is_plain_ascii(text, length)) {
+        return text;
+    }
     const size_t valid = utf8_prefix_length(text, length);
     if (valid < length) {
         wire_fault(wire, bytes.start + (int64_t)valid, "text is not UTF-8");

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_HEADER_BYTES = 32 };
+enum { MAX_HEADER_BYTES = 32, LEAD_BYTES = 512 };
 
 void wire_finish(struct wire *wire) {
     wire->reading->reporter->out_of_memory |= wire->scratch.failed || wire_kept(wire)->failed;
@@ -49,9 +49,13 @@ void wire_refuse_type(struct wire *wire, const struct wire_field *field) {
 static void move_window(struct wire *wire, struct wire_bytes wanted) {
     FILE *file = wire->reading->file;
     errno = 0;
-    const bool is_placed = fseeko(file, wanted.start, SEEK_SET) == 0;
+    /* A field's reader goes back over it, so the window starts a little before what is wanted. */
+    const bool may_lead =
+        wanted.start >= LEAD_BYTES && wire_length(wanted) <= WIRE_WINDOW_BYTES - LEAD_BYTES;
+    const int64_t start = wanted.start - (may_lead ? LEAD_BYTES : 0);
+    const bool is_placed = fseeko(file, start, SEEK_SET) == 0;
     const size_t count = is_placed ? fread(wire->window, 1, sizeof wire->window, file) : 0;
-    wire->in_window = (struct wire_bytes){wanted.start, wanted.start + (int64_t)count};
+    wire->in_window = (struct wire_bytes){start, start + (int64_t)count};
     if (!is_placed || ferror(file)) {
         wire->reading->io_error = errno ? errno : EIO;
         wire->failed = true;
@@ -107,7 +111,7 @@ static void report_overrun(struct wire *wire, const struct wire_field *field, in
     wire_fault(wire, field->offset, cause);
 }
 
-bool wire_next(struct wire *wire, struct wire_bytes *message, struct wire_field *field) {
+bool wire_decode_next(struct wire *wire, struct wire_bytes *message, struct wire_field *field) {
     pb_istream_t stream;
     if (!open_stream(wire, *message, &stream)) {
         return false;

@@ -7,7 +7,7 @@
 
 #include <pb_decode.h>
 
-enum { WIRE_WINDOW_BYTES = 4096 };
+enum { WIRE_WINDOW_BYTES = 16384 };
 
 /* Offsets in the file. They are not nanopb's substreams, whose lengths have only 32 bits. */
 struct wire_bytes {
@@ -57,8 +57,34 @@ void wire_fault(struct wire *wire, int64_t offset, const char *cause);
 PRINTF_LIKE(3, 4) bool wire_refuse(struct wire *wire, enum rule rule, const char *format, ...);
 void wire_refuse_type(struct wire *wire, const struct wire_field *field);
 
-/* Takes the first field off `message`. Returns false at its end or after any failure. */
-bool wire_next(struct wire *wire, struct wire_bytes *message, struct wire_field *field);
+/* wire_next, for a field of any form and place. */
+bool wire_decode_next(struct wire *wire, struct wire_bytes *message, struct wire_field *field);
+
+/* Takes the first field off `message`. Returns false at its end or after any failure. Nearly every
+ * field of a graph has a tag of one byte and a number or a length of one more, and needs no stream.
+ */
+static inline bool wire_next(struct wire *wire, struct wire_bytes *message,
+                             struct wire_field *field) {
+    const int64_t start = message->start;
+    if (start == message->end || wire->failed) {
+        return false;
+    }
+    if (start >= wire->in_window.start && start + 2 <= wire->in_window.end) {
+        const char *header = wire->window + (start - wire->in_window.start);
+        const uint32_t tag = (unsigned char)header[0];
+        const uint32_t bits = (unsigned char)header[1];
+        const pb_wire_type_t type = (pb_wire_type_t)(tag & 7);
+        const int64_t end = start + 2 + (type == PB_WT_STRING ? bits : 0);
+        if ((tag | bits) < 0x80 && tag >> 3 && (type == PB_WT_STRING || type == PB_WT_VARINT) &&
+            end <= message->end) {
+            *field = (struct wire_field){start, tag >> 3, type, bits, {start + 2, end}};
+            wire->position = start + 2;
+            message->start = end;
+            return true;
+        }
+    }
+    return wire_decode_next(wire, message, field);
+}
 
 /* Whether the field has this number. It is a fault if it then has another type. */
 static inline bool wire_is(struct wire *wire, const struct wire_field *field, uint32_t number,
