@@ -54,9 +54,10 @@ def export(path: Path, class_name: str, changes: Json, shapes: Json) -> None:
         torch.onnx.export(
             model, example, path, input_names=list(shapes), dynamic_axes=axes, dynamo=False
         )
-    # Neither side needs the weights, and the peer would be slowed by copying them.
-    onnx.save(onnx.load(path), path, save_as_external_data=True, location="weights")
-    (path.parent / "weights").unlink()
+    # The peer would be slowed by copying weights that it does not need.
+    weights = path.with_suffix(".weights")
+    weights.unlink(missing_ok=True)
+    onnx.save(onnx.load(path), path, save_as_external_data=True, location=weights.name)
     dims = {axis: dim(*RANGES[axis]) for named in axes.values() for axis in named.values()}
     write(path.with_suffix(".json"), {"dynamic_shapes": shapes, "dims": dims})
 

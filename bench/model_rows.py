@@ -1,6 +1,8 @@
 """The rows on ONNX models. With bounded dims, a `verify` must prove its spec or the run ends."""
 
 import json
+import os
+import shutil
 import statistics
 import subprocess
 from collections.abc import Sequence
@@ -60,7 +62,11 @@ def infer_symbolically(path: Path) -> None:
 
 def architectures(bench: Bench) -> None:
     times = []
-    for path in architecture_files(bench):
+    models = architecture_files(bench)
+    # The peer looks for weights in the current folder, and leaves a file there when it gives up.
+    shutil.copytree(models[0].parent, bench.folder, dirs_exist_ok=True)
+    os.chdir(bench.folder)
+    for path in models:
         sides = verify(bench, path, 5), Call(partial(infer_symbolically, path), 1)
         try:
             sides[1].time_turn()
@@ -71,6 +77,7 @@ def architectures(bench: Bench) -> None:
         ours, peer = map(statistics.median, zip(*turns, strict=True))
         note(f"{path.stem}: {1000 * ours:.1f} ms against {1000 * peer:.0f} ms")
         times.append((ours, peer))
+    os.chdir(bench.build)
     ours, peer = map(sum, zip(*times, strict=True))
     work = f"`verify` of {len(times)} architectures, summed"
     row(work, "ONNX Runtime's symbolic inference, in process", ours / peer, 0.05)

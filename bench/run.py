@@ -32,11 +32,12 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in GROUPS]:
         parser.error(f"there are no rows named {unknown[0]}: choose from {', '.join(GROUPS)}")
+    build = options.build.resolve()
     models = options.models and options.models.resolve()
     print("| work | against | ratio | goal |\n|---|---|---|---|", flush=True)
     for name in options.rows or GROUPS:
         with tempfile.TemporaryDirectory() as folder:
-            GROUPS[name](Bench(options.build.resolve(), Path(folder), models))
+            GROUPS[name](Bench(build, Path(folder), models))
 
 
 if __name__ == "__main__":
