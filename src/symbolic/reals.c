@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-enum { MAX_SHIFT = 60 };
+enum { MAX_SHIFT = 60, MAX_SCALE_DENOMINATOR = 100 };
 
 /* A real that is exactly numerator / denominator, the latter a power of two. */
 struct fraction {
@@ -201,6 +201,34 @@ static const struct expr *round_division(const struct expr *quotient, int bits,
                                                                : NULL;
 }
 
+/* Rounds f32(x*c), where c is a scale such as 0.7 that lies within a part in 2^25 of some p/q. If
+ * x*p/q is whole, it is the nearest float. If not, it is at least 1/q from being so, and the two
+ * errors together move it by less while x*p is at most 2^23. */
+static const struct expr *round_scaled(const struct expr *product, enum expr_kind rounding) {
+    struct fraction exact;
+    if (rounding == EXPR_ROUND || product->kind != EXPR_RATIO || !as_fraction(product, &exact)) {
+        return NULL;
+    }
+    const int64_t factor = coefficient_divisor(exact.numerator);
+    if (factor <= 0 || sum_constant(exact.numerator) % factor != 0) {
+        return NULL;
+    }
+    int64_t scaled = 0;
+    for (int64_t q = 1; q <= MAX_SCALE_DENOMINATOR && multiply_int64(factor, q, &scaled); q++) {
+        const int64_t below = scaled % exact.denominator;
+        const int64_t above = exact.denominator - below;
+        const int64_t error = below < above ? below : above;
+        if (error < (scaled - error) >> (FLT_MANT_DIG + 1)) {
+            const int64_t p = scaled / exact.denominator + (above <= below);
+            const struct expr *x = expr_times(divide_coefficients(exact.numerator, factor), p);
+            return x && is_within(expr_bounds(x), FLT_MANT_DIG - 1)
+                       ? rounded_quotient(x, expr_integer(x->algebra, q), rounding)
+                       : NULL;
+        }
+    }
+    return NULL;
+}
+
 const struct expr *real_round(const struct expr *a, enum expr_kind rounding) {
     if (!a || !a->is_real) {
         return a;
@@ -214,6 +242,7 @@ const struct expr *real_round(const struct expr *a, enum expr_kind rounding) {
                 : rounded_quotient(x.numerator, expr_integer(a->algebra, x.denominator), rounding);
     } else if (a->kind == EXPR_SINGLE) {
         whole = round_division(expr_operand(a, 0), FLT_MANT_DIG, rounding);
+        whole = whole ? whole : round_scaled(expr_operand(a, 0), rounding);
     } else {
         whole = round_division(a, DBL_MANT_DIG, rounding);
     }
