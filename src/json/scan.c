@@ -96,13 +96,6 @@ static const char *scan_escape(struct scanner *scanner, const char *at) {
     return at + 6;
 }
 
-/* Printable ASCII but the quote and the backslash. Letters are the common case, so they go first.
- */
-static inline bool is_plain_in_string(char byte) {
-    const signed char value = (signed char)byte;
-    return value > '\\' || (value >= ' ' && value != '"' && value != '\\');
-}
-
 static inline const char *scan_string(struct scanner *scanner, const char *start) {
     const char *at = start + 1;
     while (at) {

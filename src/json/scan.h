@@ -13,4 +13,11 @@ struct scan {
  * caller frees both buffers. */
 bool json_scan(struct reporter *reporter, size_t max_depth, struct scan *scan);
 
+/* Printable ASCII but the quote and the backslash. Letters are the common case, so they go first.
+ */
+static inline bool is_plain_in_string(char byte) {
+    const signed char value = (signed char)byte;
+    return value > '\\' || (value >= ' ' && value != '"' && value != '\\');
+}
+
 #endif

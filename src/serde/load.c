@@ -1,6 +1,7 @@
 #include "serde/load.h"
 
 #include "base/file.h"
+#include "serde/read_plain_inputs.h"
 #include "serde/read_spec.h"
 #include "serde/read_tree.h"
 #include "json/document.h"
@@ -110,6 +111,39 @@ static void read_inputs(const json_value *document, struct reporter *reporter,
     reporter->out_of_memory |= inputs->arena.failed;
 }
 
+static dynshape_status load_inputs_in_full(const char *text, size_t length, const char *name,
+                                           dynshape_findings *findings, dynshape_inputs *loaded) {
+    struct reporter reporter;
+    reporter_start(&reporter, findings, (struct source){.name = name});
+    rule_set_add(&reporter.ignored, RULE_FILE_ENCODING); /* no other tool reads inputs */
+    json_value *document = parse_document(&reporter, &loaded->arena, text, length);
+    loaded->source = reporter.source;
+    if (document) {
+        read_inputs(document, &reporter, loaded);
+        json_free(document);
+    }
+    return source_finish(&reporter);
+}
+
+/* Returns DYNSHAPE_INVALID, with `loaded` left empty, if the text needs to be loaded in full. */
+static dynshape_status load_plain_inputs(const char *text, size_t length, const char *name,
+                                         dynshape_inputs *loaded) {
+    if (!length || length > DYNSHAPE_MAX_DOCUMENT_BYTES || (*text != '{' && *text != '[')) {
+        return DYNSHAPE_INVALID;
+    }
+    struct arena *arena = &loaded->arena;
+    const char *kept = arena_copy(arena, text, length);
+    loaded->source = (struct source){arena_string(arena, name ? name : ""), kept, length};
+    loaded->tree = kept ? read_plain_inputs(kept, length, arena) : NULL;
+    if (arena->failed) {
+        return DYNSHAPE_NO_MEMORY;
+    }
+    if (!loaded->tree) {
+        arena_free(arena);
+    }
+    return loaded->tree ? DYNSHAPE_OK : DYNSHAPE_INVALID;
+}
+
 dynshape_status dynshape_inputs_load(const char *text, size_t length, const char *name,
                                      dynshape_findings *findings, dynshape_inputs **inputs) {
     if (inputs) {
@@ -122,16 +156,10 @@ dynshape_status dynshape_inputs_load(const char *text, size_t length, const char
     if (!loaded) {
         return DYNSHAPE_NO_MEMORY;
     }
-    struct reporter reporter;
-    reporter_start(&reporter, findings, (struct source){.name = name});
-    rule_set_add(&reporter.ignored, RULE_FILE_ENCODING); /* no other tool reads inputs */
-    json_value *document = parse_document(&reporter, &loaded->arena, text, length);
-    loaded->source = reporter.source;
-    if (document) {
-        read_inputs(document, &reporter, loaded);
-        json_free(document);
+    dynshape_status status = load_plain_inputs(text, length, name, loaded);
+    if (status == DYNSHAPE_INVALID) {
+        status = load_inputs_in_full(text, length, name, findings, loaded);
     }
-    const dynshape_status status = source_finish(&reporter);
     if (status == DYNSHAPE_OK) {
         *inputs = loaded;
     } else {
