@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include "base/findings.h"
 #include "base/text.h"
 #include "cli/selection.h"
 
@@ -34,7 +35,8 @@ void job_print_to_result(struct job *job, const struct format *format) {
 }
 
 static dynshape_status choose_warnings(const struct job *job, dynshape_findings *findings) {
-    dynshape_status status = ignore_exactly(findings, job->ignored_warnings);
+    dynshape_status status = DYNSHAPE_OK;
+    findings->ignored = job->ignored_warnings;
     for (size_t i = 0; status == DYNSHAPE_OK && i < COUNT_OF(job->subjects); i++) {
         status =
             job->subjects[i] ? ignore_for_file(findings, &job->project, job->subjects[i]) : status;
@@ -217,8 +219,8 @@ static enum exit_code start_and_run(struct job *job) {
     if (job_has(job, &show_project_option)) {
         return show_project(job);
     }
-    job->ignored_warnings = choose_ignored_warnings(&job->arguments, &job->project, &job->arena);
-    if (!job->ignored_warnings) {
+    if (!choose_ignored_warnings(&job->arguments, &job->project, &job->arena,
+                                 &job->ignored_warnings)) {
         return EXIT_TROUBLE;
     }
     for (size_t i = 0; i < COUNT_OF(job->subjects) && i < job->arguments.operand_count; i++) {

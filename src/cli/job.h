@@ -2,6 +2,7 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
+#include "base/rules.h"
 #include "cli/io/guard.h"
 #include "cli/reports/formats.h"
 
@@ -16,8 +17,8 @@ struct job {
     struct guard guard;   /* ask it about a file that is neither named nor read by job_read */
     struct printer printer;
     struct project project;
-    const char *subjects[2];       /* the files whose "per-file-ignores" apply; each may be NULL */
-    const char **ignored_warnings; /* ends in NULL */
+    const char *subjects[2]; /* the files whose "per-file-ignores" apply; each may be NULL */
+    rule_set ignored_warnings;
     dynshape_findings *findings;
     dynshape_ops *ops;           /* see job_load_ops */
     struct document **documents; /* each keeps its address until the job ends */

@@ -50,53 +50,26 @@ static bool has_any_prefix(const char *name, const char **prefixes) {
     return prefixes && *prefixes;
 }
 
-const char **choose_ignored_warnings(const struct arguments *arguments,
-                                     const struct project *project, struct arena *arena) {
+bool choose_ignored_warnings(const struct arguments *arguments, const struct project *project,
+                             struct arena *arena, rule_set *warnings) {
     const char **selected = read_prefixes(arguments, &select_option, arena);
     const char **ignored = selected ? read_prefixes(arguments, &ignore_option, arena) : NULL;
     if (!ignored) {
-        return NULL;
+        return false;
     }
     /* As in ruff, --select starts afresh, and --ignore adds to what the project ignores. */
     const bool starts_afresh = option_value(arguments, &select_option) != NULL;
     const char **also_ignored = starts_afresh ? NULL : project->ignore;
     selected = starts_afresh ? selected : project->select;
-    const char **names = arena_grow(arena, NULL, 0, sizeof *names);
-    size_t count = 0;
-    const dynshape_rule *rule = NULL;
-    for (size_t i = 0; names && (rule = dynshape_rule_get(i)); i++) {
+    for (enum rule index = 0; index < RULE_COUNT; index++) {
+        const dynshape_rule *rule = dynshape_rule_get(index);
         if (rule->severity == DYNSHAPE_WARNING &&
             (has_any_prefix(rule->name, ignored) || has_any_prefix(rule->name, also_ignored) ||
              (selected && !has_any_prefix(rule->name, selected)))) {
-            names[count++] = rule->name;
-            names = arena_grow(arena, names, count, sizeof *names);
+            rule_set_add(warnings, index);
         }
     }
-    if (!names) {
-        out_of_memory();
-    }
-    return names;
-}
-
-static bool is_among(const char *name, const char **names) {
-    while (*names && !equals(name, *names)) {
-        names++;
-    }
-    return *names != NULL;
-}
-
-/* The library takes a name as a prefix. A name comes before the longer ones that it begins, so
- * each of those has the last word on itself. */
-dynshape_status ignore_exactly(dynshape_findings *findings, const char **names) {
-    dynshape_status status = DYNSHAPE_OK;
-    const dynshape_rule *rule = NULL;
-    for (size_t i = 0; status == DYNSHAPE_OK && (rule = dynshape_rule_get(i)); i++) {
-        if (rule->severity == DYNSHAPE_WARNING) {
-            status = is_among(rule->name, names) ? dynshape_findings_ignore(findings, rule->name)
-                                                 : dynshape_findings_keep(findings, rule->name);
-        }
-    }
-    return status;
+    return true;
 }
 
 dynshape_status ignore_for_file(dynshape_findings *findings, const struct project *project,

@@ -2,17 +2,15 @@
 #ifndef CLI_SELECTION_H
 #define CLI_SELECTION_H
 
+#include "base/rules.h"
 #include "cli/project/project.h"
 
 #include <dynshape/findings.h>
 
-/* The names of the warnings that --select, --ignore and the project leave out, ending in NULL.
- * Returns NULL, having said why, on a mistake. */
-const char **choose_ignored_warnings(const struct arguments *arguments,
-                                     const struct project *project, struct arena *arena);
-
-/* Ignores the warnings of those names, and none whose name merely begins with one of them. */
-dynshape_status ignore_exactly(dynshape_findings *findings, const char **names);
+/* Adds the warnings that --select, --ignore and the project leave out. Returns false, having said
+ * why, on a mistake. */
+bool choose_ignored_warnings(const struct arguments *arguments, const struct project *project,
+                             struct arena *arena, rule_set *warnings);
 
 /* Also ignores what the project's "per-file-ignores" lists for this file. */
 dynshape_status ignore_for_file(dynshape_findings *findings, const struct project *project,
