@@ -296,8 +296,10 @@ static void check_list_items(struct solver *solver, const dynshape_node *leaf) {
     }
 }
 
-/* Sums wait for a second pass, since the axes that bind their roots may come after them. */
-static void check_axes(struct solver *solver, bool sums) {
+/* Sums wait for a second pass, since the axes that bind their roots may come after them.
+ * Returns whether it left an axis to the other pass. */
+static bool check_axes(struct solver *solver, bool sums) {
+    bool has_left_one = false;
     for (size_t slot = 0; slot < solver->spec->slot_count; slot++) {
         const dynshape_node *leaf = solver->spec->slots[slot];
         const struct slot_argument *argument = &solver->arguments[slot];
@@ -314,9 +316,12 @@ static void check_axes(struct solver *solver, bool sums) {
             const dynshape_axis *axis = &leaf->axes[i];
             if (sums == axis_is_sum(axis)) {
                 check_axis(solver, &(struct sized_axis){leaf, i, axis, argument->shape.sizes[i]});
+            } else {
+                has_left_one = true;
             }
         }
     }
+    return has_left_one;
 }
 
 /* A constraint over a root that has no value is not judged. The finding stands at the axis that
@@ -371,8 +376,9 @@ void solve_arguments(const dynshape_spec *spec, const struct slot_argument *argu
         for (size_t i = 0; i < spec->dim_count; i++) {
             solver.values[i] = DYNSHAPE_UNBOUND;
         }
-        check_axes(&solver, false);
-        check_axes(&solver, true);
+        if (check_axes(&solver, false)) {
+            check_axes(&solver, true);
+        }
         for (size_t i = 0; i < spec->constraint_count; i++) {
             check_constraint(&solver, &spec->constraints[i]);
         }

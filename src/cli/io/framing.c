@@ -48,15 +48,17 @@ static struct line survey_line(const char *text, size_t length) {
     line.first = text[indent];
     line.last = text[length - 1];
     static const int8_t depth_changes[256] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
+    /* A mask takes the place of branches, which strings of unequal lengths would mispredict. */
+    int64_t outside_string = -1;
     for (size_t i = indent; i < length; i++) {
-        line.depth_change += depth_changes[(unsigned char)text[i]];
-        if (text[i] == '"') {
-            for (i++; i < length && text[i] != '"'; i++) {
-                i += text[i] == '\\';
-            }
-            line.ends_in_string = i >= length;
+        const unsigned char byte = (unsigned char)text[i];
+        line.depth_change += depth_changes[byte] & outside_string;
+        outside_string ^= -(int64_t)(byte == '"');
+        if (byte == '\\' && !outside_string) {
+            i++;
         }
     }
+    line.ends_in_string = !outside_string;
     return line;
 }
 
