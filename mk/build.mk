@@ -75,7 +75,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 $(TOOL): $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo "  LD  $@"
-	@$(LINK) $^ $(TOOL_LIBS) -o $@
+	@$(LINK) $^ $(TOOL_LIBS) -pthread -o $@
 
 # One object with its hidden symbols made local, so that no inner name can clash with a program's.
 # Under -flto, gcc must be told to compile that object, or objcopy would find no symbols in it.

@@ -1,8 +1,12 @@
 #include "cli/commands/batch.h"
 
+#include "base/file.h"
+#include "base/findings.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "cli/commands/screen.h"
 #include "cli/io/walk.h"
+#include "cli/selection.h"
 #include "json/value.h"
 
 #include <errno.h>
@@ -10,6 +14,9 @@
 #define SPEC_KEY "dynamic_shapes"
 
 enum { DEEPEST_NESTING = 128, MOST_TYPOS = 2 };
+
+/* Larger files are loaded one at a time, so that threads add little to the peak of memory. */
+enum { MOST_SCREENED_BYTES = 1 << 18 };
 
 struct attempt {
     struct loaded_file file;
@@ -57,6 +64,14 @@ static bool is_meant_as_spec(const struct buffer *text, int *error) {
     return is_meant;
 }
 
+static bool is_always_read(const struct job *job, const struct listed_file *listed) {
+    return listed->is_named && !job_has(job, &only_specs_option);
+}
+
+static bool has_words_of_spec(const struct buffer *text) {
+    return has_word(text, SPEC_KEY) || has_word(text, "\"dims\"");
+}
+
 static void load(struct job *job, const struct listed_file *listed, struct attempt *attempt) {
     struct loaded_file *file = &attempt->file;
     *attempt = (struct attempt){.file.path = listed->path, .error = listed->error};
@@ -66,8 +81,8 @@ static void load(struct job *job, const struct listed_file *listed, struct attem
     const struct buffer *bytes = &file->document.bytes;
     const struct buffer *text = document_text(&file->document);
     attempt->error = text->failed ? ENOMEM : 0;
-    const bool is_named = listed->is_named && !job_has(job, &only_specs_option);
-    if (!is_named && !has_word(text, SPEC_KEY) && !has_word(text, "\"dims\"")) {
+    const bool is_named = is_always_read(job, listed);
+    if (!is_named && !has_words_of_spec(text)) {
         return;
     }
     dynshape_status status = job_turn_to(job, listed->path, NULL);
@@ -137,7 +152,42 @@ static bool refuses_to_rewrite(struct printer *printer, const struct listed_file
     return true;
 }
 
-enum exit_code for_each_spec(struct job *job, bool rewrites, file_handler *handle, void *context) {
+struct screened_files {
+    const struct job *job;
+    const struct listed_file *files;
+    bool *is_clean;
+};
+
+/* A screen_test. Whatever fails it, for any reason, is loaded again in its turn. */
+static bool loads_cleanly(void *context, size_t index) {
+    const struct screened_files *screened = context;
+    const struct job *job = screened->job;
+    const struct listed_file *listed = &screened->files[index];
+    dynshape_findings findings = {.ignored = job->ignored_warnings};
+    struct buffer text = {0};
+    dynshape_spec *spec = NULL;
+    const bool is_clean = listed->is_regular && !has_project_name(listed->path) &&
+                          read_file(listed->path, MOST_SCREENED_BYTES, &text) == DYNSHAPE_OK &&
+                          text.length <= MOST_SCREENED_BYTES &&
+                          (is_always_read(job, listed) || has_words_of_spec(&text)) &&
+                          ignore_for_file(&findings, &job->project, listed->path) == DYNSHAPE_OK &&
+                          dynshape_spec_load(text.bytes, text.length, listed->path, &findings,
+                                             &spec) == DYNSHAPE_OK &&
+                          !findings.count;
+    dynshape_spec_free(spec);
+    dynshape_findings_clear(&findings);
+    buffer_free(&text);
+    screened->is_clean[index] = is_clean;
+    return is_clean;
+}
+
+static struct attempt clean_attempt(const char *path) {
+    return (struct attempt){.file = {.path = path, .document.name = path, .is_clean = true},
+                            .is_spec = true};
+}
+
+enum exit_code for_each_spec(struct job *job, enum batch_use use, file_handler *handle,
+                             void *context) {
     struct printer *printer = &job->printer;
     struct file_list list;
     if (!list_files(&job->arguments, &job->project, &job->arena, &list)) {
@@ -146,14 +196,25 @@ enum exit_code for_each_spec(struct job *job, bool rewrites, file_handler *handl
     if (!guard_specs(job, &list)) {
         return EXIT_TROUBLE;
     }
+    bool *is_clean = ARENA_ARRAY(&job->arena, bool, list.count);
+    if (!is_clean) {
+        return out_of_memory();
+    }
+    if (use == BATCH_READS_FINDINGS) {
+        screen(list.count, loads_cleanly, &(struct screened_files){job, list.files, is_clean});
+    }
     enum exit_code code = EXIT_FINE;
     for (size_t i = 0; i < list.count && output_drain(&job->result); i++) {
-        if (rewrites && refuses_to_rewrite(printer, &list.files[i])) {
+        if (use == BATCH_REWRITES && refuses_to_rewrite(printer, &list.files[i])) {
             code = EXIT_TROUBLE;
             continue;
         }
         struct attempt attempt;
-        load(job, &list.files[i], &attempt);
+        if (is_clean[i]) {
+            attempt = clean_attempt(list.files[i].path);
+        } else {
+            load(job, &list.files[i], &attempt);
+        }
         if (attempt.error) {
             note_unreadable(printer, attempt.file.path, strerror(attempt.error));
             code = cannot_read(attempt.file.path, attempt.error);

@@ -77,7 +77,8 @@ static enum exit_code run(struct job *job) {
     size_t changed = 0;
     job->has_result = takes_many;
     const enum exit_code code =
-        for_each_spec(job, job_has(job, &write_option), format_file, &changed);
+        for_each_spec(job, job_has(job, &write_option) ? BATCH_REWRITES : BATCH_READS_SPECS,
+                      format_file, &changed);
     const size_t files = job->printer.files;
     if (job_has(job, &check_option) && files) {
         buffer_format(&job->result.text, "Checked %zu file%s: %zu to reformat.\n", files,

@@ -79,7 +79,7 @@ static enum exit_code lint_file(struct job *job, struct loaded_file *file, void 
         print_file(&job->printer, &file->document, file->findings);
         return dynshape_findings_count(file->findings) ? EXIT_TROUBLE : EXIT_FINE;
     }
-    enum exit_code code = file->spec ? EXIT_FINE : EXIT_FAULTS;
+    enum exit_code code = file->spec || file->is_clean ? EXIT_FINE : EXIT_FAULTS;
     const bool diffs = job_has(job, &diff_option);
     const bool fixes = diffs || job_has(job, &fix_option);
     if (fixes && has_fixable(file->findings) && fix_file(job, file, &code)) {
@@ -134,7 +134,8 @@ static enum exit_code run(struct job *job) {
     if (printer->format->begin) {
         printer->format->begin(printer);
     }
-    const enum exit_code code = for_each_spec(job, job_has(job, &fix_option), lint_file, NULL);
+    const enum batch_use use = job_has(job, &fix_option) ? BATCH_REWRITES : BATCH_READS_FINDINGS;
+    const enum exit_code code = for_each_spec(job, use, lint_file, NULL);
     printer->had_trouble = code == EXIT_TROUBLE;
     printer->format->end(printer);
     return code;

@@ -123,7 +123,8 @@ static void visit(struct walker *walker, const struct entry *entry) {
             walk_folder(walker, entry->path, &status);
         }
     } else if (is_json && (error || S_ISREG(status.st_mode)) && !is_excluded(walker, entry->path)) {
-        add_file(walker, (struct listed_file){entry->path, false, error});
+        add_file(walker,
+                 (struct listed_file){.path = entry->path, .is_regular = !error, .error = error});
     }
 }
 
@@ -134,7 +135,7 @@ static void walk_folder(struct walker *walker, const char *folder, const struct 
     struct dirent **found = NULL;
     const int count = scandir(folder, &found, NULL, compare_names);
     if (count < 0) {
-        add_file(walker, (struct listed_file){folder, false, errno});
+        add_file(walker, (struct listed_file){.path = folder, .error = errno});
     }
     for (int i = 0; i < count; i++) {
         const struct entry entry = make_entry(walker->arena, folder, found[i]);
@@ -155,11 +156,13 @@ bool list_files(const struct arguments *arguments, const struct project *project
     for (size_t i = 0; i < arguments->operand_count; i++) {
         const char *path = arguments->operands[i];
         struct stat status;
-        if (!equals(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        const bool exists = !equals(path, "-") && stat(path, &status) == 0;
+        if (exists && S_ISDIR(status.st_mode)) {
             walk_folder(&walker, path, &status);
         } else if (!option_value(arguments, &only_specs_option) ||
                    !(has_project_name(path) || project_excludes(&walker, path, true))) {
-            add_file(&walker, (struct listed_file){path, false, 0});
+            add_file(&walker, (struct listed_file){
+                                  .path = path, .is_regular = exists && S_ISREG(status.st_mode)});
             map_add(&named, arena, without_leading_dot(path), path);
         }
     }

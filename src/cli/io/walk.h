@@ -6,8 +6,9 @@
 
 struct listed_file {
     const char *path;
-    bool is_named; /* it stands on the command line, so it is read whatever it holds */
-    int error;     /* an errno if the path could not be looked into, else 0 */
+    bool is_named;   /* it stands on the command line, so it is read whatever it holds */
+    bool is_regular; /* so reading it neither waits nor uses it up */
+    int error;       /* an errno if the path could not be looked into, else 0 */
 };
 
 struct file_list {
