@@ -72,6 +72,17 @@ def as_container(value: object) -> Container | None:
     return None
 
 
+def attribute_names(value: object) -> list[str] | None:
+    """The name of each child of a registered class, if it gives them all as attributes."""
+    pytree = sys.modules.get("torch.utils._pytree")
+    node = pytree.SUPPORTED_NODES.get(pytree._get_node_type(value)) if pytree else None
+    if not pytree or not node or not node.flatten_with_keys_fn:
+        return None
+    keys = [key for key, _ in node.flatten_with_keys_fn(value)[0]]
+    are_attributes = all(isinstance(key, pytree.GetAttrKey) for key in keys)
+    return [key.name for key in keys] if are_attributes else None
+
+
 def _partners(node: int | None, container: Container) -> Sequence[int | None]:
     """For each child, its node in the spec."""
     nodes, names = (children_of(node), names_of(node)) if node else ([], None)

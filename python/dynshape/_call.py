@@ -92,20 +92,40 @@ class Scope(ExitStack):
 
     def judge(self, call: Callable[[c_void_p], int]) -> None:
         """Gives `call` a list for findings, and raises them if there is an error."""
-        native = self.findings()
-        status = call(native)
-        findings = [_convert(found.contents) for found in each(c.dynshape_findings_get, native)]
+        with Scope() as brief:
+            brief.ignored = self.ignored
+            native = brief.findings()
+            status = call(native)
+            findings = [_convert(item.contents) for item in each(c.dynshape_findings_get, native)]
         if status == Status.INVALID or (status == Status.UNSUPPORTED and findings):
             raise DynshapeError(findings)
         require(status)
         self.warnings = findings
 
-    def read(self, free: Callable[[c_void_p], None], function: Any, *arguments: object) -> c_void_p:
-        """Calls a function whose last parameters are the findings and its result."""
+    def place(self, free: Callable[[c_void_p], None]) -> c_void_p:
+        """Room for a result, which is freed with the scope."""
         result = c_void_p()
         self.callback(free, result)
+        return result
+
+    def read(self, free: Callable[[c_void_p], None], function: Any, *arguments: object) -> c_void_p:
+        """Calls a function whose last parameters are the findings and its result."""
+        result = self.place(free)
         self.judge(lambda findings: int(function(*arguments, findings, byref(result))))
         return result
+
+    def decide(
+        self, free: Callable[[c_void_p], None], function: Any, *arguments: object
+    ) -> tuple[c_void_p, list[Finding]]:
+        """As `read`, for a function that gives a result with its errors if the verdict is no."""
+        result = self.place(free)
+        try:
+            self.judge(lambda findings: int(function(*arguments, findings, byref(result))))
+        except DynshapeError as error:
+            if not result:
+                raise
+            return result, error.findings
+        return result, self.warnings
 
     def inputs(self, tree: object) -> c_void_p:
         return self.read(c.dynshape_inputs_free, c.dynshape_inputs_load, *json_document(tree))

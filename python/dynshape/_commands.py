@@ -1,12 +1,27 @@
 """The commands that need only a spec."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from ctypes import byref, c_char_p, string_at
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ._arguments import arguments_of
-from ._call import Scope
-from ._spec import Spec, SpecSource, check_fully
+from ._call import FilePath, Scope, require, text_document
+from ._native import SAMPLE_INVALID, c, decode
+from ._options import Inputs, example_of, size
+from ._spec import Spec, SpecSource, check_fully, make_spec
+from ._structs import SampleOptions
 from .findings import DynshapeError, Finding
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """`changes` is prose, a line for each dim that changed."""
+
+    spec: Spec
+    changes: list[str]
 
 
 def lint(spec: SpecSource, *, ignore: Iterable[str] = ()) -> list[Finding]:
@@ -42,3 +57,50 @@ def check(
         return spec.check(args, kwargs, model=model, tracing=tracing, ignore=ignore)
     loaded = Spec(spec)
     return check_fully(loaded, arguments_of(loaded, args, kwargs or {}, model), tracing, ignore)
+
+
+def sample(
+    spec: SpecSource,
+    count: int | None = None,
+    *,
+    seed: int = 0,
+    invalid: bool = False,
+    inputs: Inputs | None = None,
+    ignore: Iterable[str] = (),
+) -> list[Any]:
+    """Inputs documents that fit, or with `invalid` near misses that do not.
+
+    The boundary samples come first, and with no `count` are all.
+    """
+    loaded = Spec(spec)
+    with Scope(ignore) as scope:
+        options = SampleOptions(
+            flags=SAMPLE_INVALID if invalid else 0,
+            seed=size(seed, "seed"),
+            example=example_of(scope, inputs),
+        )
+        sampler = scope.read(
+            c.dynshape_sampler_free, c.dynshape_sampler_new, loaded, byref(options)
+        )
+        scope.warn()
+        count = c.dynshape_sampler_boundary_count(sampler) if count is None else count
+        text, samples = c_char_p(), []
+        for _ in range(size(count, "count")):
+            require(c.dynshape_sampler_next(sampler, byref(text)))
+            samples.append(json.loads(text.value or b""))
+        return samples
+
+
+def refine(
+    spec: SpecSource, log: FilePath | bytes | BaseException, *, ignore: Iterable[str] = ()
+) -> Refinement:
+    """Applies the "Suggested fixes" of a failed export: its exception, or a log's path or bytes."""
+    if isinstance(log, BaseException | bytes):
+        document = text_document(log if isinstance(log, bytes) else str(log))
+    else:
+        document = text_document(Path(log).read_bytes(), log)
+    with Scope(ignore) as scope:
+        changes = scope.place(c.dynshape_free)
+        refined = make_spec(scope, c.dynshape_refine, Spec(spec), *document, after=[byref(changes)])
+        scope.warn()
+        return Refinement(refined, decode(string_at(changes)).splitlines())

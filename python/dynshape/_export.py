@@ -1,7 +1,6 @@
 """To and from what `torch.export.export` takes."""
 
 import operator
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,9 +9,12 @@ from ._arguments import arguments_of, describe, require_tuple
 from ._call import Scope, json_document, strings
 from ._draft import Drafter, arguments_for, plain_shapes
 from ._native import NodeKind, c
+from ._read_shapes_spec import Reader, find_shapes_spec, parameters_of
 from ._registration import explaining_classes
-from ._restore import NO_EXAMPLE, TOP, Restorer
+from ._restore import NO_EXAMPLE, TOP
 from ._spec import ROUTINE_WARNINGS, Spec, SpecSource, make_spec
+from ._write_dims import DimRestorer
+from ._write_shapes_spec import make_shapes_spec
 from .findings import Finding
 
 
@@ -31,7 +33,8 @@ def dump(
     """The spec for what `torch.export.export` takes as `dynamic_shapes`, `args` and `kwargs`.
 
     Shapes and arguments are matched by name, never by the order of a dict. `model` gives the names
-    of positional arguments. The example must fit the shapes.
+    of positional arguments. The example must fit the shapes. What a spec cannot state of a
+    `ShapesSpec`, or of the model's `@dynamic_spec`, draws a warning.
 
     An axis may also be a sum over the names of the `Dim`s, as in "past + seq". `constraints`,
     `values`, `opt` and `outputs` become the spec's keys of those names; `values` and `opt` go by
@@ -39,19 +42,27 @@ def dump(
     """
     require_tuple(args)
     drafter = Drafter()
-    shapes = plain_shapes(dynamic_shapes, args, kwargs or {}, model)
-    arguments = arguments_for(shapes, args, kwargs or {}, model)
-    draft = {"dynamic_shapes": drafter.tree(shapes, arguments, is_top=True), "dims": drafter.dims}
+    limits, losses = strings(constraints), []
+    if (shapes_spec := find_shapes_spec(dynamic_shapes, model)) is not None:
+        reader, parameters = Reader(), parameters_of(shapes_spec, model)
+        arguments = arguments_for(parameters, args, kwargs or {}, model)
+        tree = reader.read(shapes_spec, parameters, arguments)
+        drafter.dims, limits, losses = reader.dims, reader.constraints + limits, reader.losses
+    else:
+        shapes = plain_shapes(dynamic_shapes, args, kwargs or {}, model)
+        arguments = arguments_for(shapes, args, kwargs or {}, model)
+        tree = drafter.tree(shapes, arguments, is_top=True)
+    draft = {"dynamic_shapes": tree, "dims": drafter.dims}
     if outputs is not None:
         draft["outputs"] = drafter.outputs(outputs)
     drafter.state("values", {d: list(map(operator.index, v)) for d, v in (values or {}).items()})
     drafter.state("opt", {dim: operator.index(size) for dim, size in (opt or {}).items()})
-    if limits := strings(constraints):
+    if limits:
         draft["constraints"] = limits
     with Scope(ignore) as scope, explaining_classes(arguments):
         example = scope.inputs(describe(arguments, is_top=True))
         spec = make_spec(scope, c.dynshape_complete_draft, *json_document(draft), example, 0)
-        scope.warn(but=ROUTINE_WARNINGS)
+        scope.warn(losses + scope.warnings, but=ROUTINE_WARNINGS)
         return spec.to_dict()
 
 
@@ -82,7 +93,7 @@ def _losses(spec: Spec) -> Iterator[Finding]:
 def _reserved_names(spec: Spec) -> set[str]:
     # The warnings of a spec that was made, not loaded, are those of making it.
     findings = Spec.from_json(spec.to_json()).warnings
-    return {re.sub("^/dims/", "", f.pointer) for f in findings if f.rule == "torch-reserved-name"}
+    return {f.pointer.removeprefix("/dims/") for f in findings if f.rule == "torch-reserved-name"}
 
 
 def load(
@@ -91,6 +102,7 @@ def load(
     kwargs: Mapping[str, Any] | None = None,
     *,
     model: object = None,
+    shapes_spec: bool = False,
     ignore: Iterable[str] = (),
 ) -> Any:
     """What `torch.export.export` takes as `dynamic_shapes`. Nothing in the spec is evaluated.
@@ -109,10 +121,12 @@ def load(
         if args is None and kwargs is None
         else arguments_of(loaded, () if args is None else args, kwargs or {}, model)
     )
+    if shapes_spec:
+        return make_shapes_spec(loaded, examples, model)
     with Scope(ignore) as scope:
         scope.warn(_losses(loaded))
     tree = c.dynshape_spec_tree(loaded)
     if c.dynshape_node_kind_of(tree) == NodeKind.NULL:
         return None
-    shapes = Restorer(loaded, _reserved_names(loaded)).tree(tree, examples, TOP)
+    shapes = DimRestorer(loaded, _reserved_names(loaded)).tree(tree, examples, TOP)
     return tuple(shapes) if isinstance(shapes, list) else shapes

@@ -1,4 +1,4 @@
-"""The C library's functions and structs. DYNSHAPE_LIBRARY names a build other than the wheel's."""
+"""The C library's functions. DYNSHAPE_LIBRARY names a build other than the wheel's."""
 
 import ctypes
 import itertools
@@ -9,9 +9,12 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+from ._structs import Change, Finding, ModelOutput, Range, Rule, Term
+
 UNBOUNDED = -1
 UNBOUND = -1
 CHECK_TRACING = 1
+SAMPLE_INVALID = 1
 MAX_DOCUMENT_BYTES = 64 << 20
 
 
@@ -39,39 +42,6 @@ class AxisKind(IntEnum):
     AUTO = 3
     DYNAMIC = 4
     NULL = 5
-
-
-class Range(ctypes.Structure):
-    _fields_ = (("min", c_int64), ("max", c_int64))
-
-
-class Term(ctypes.Structure):
-    _fields_ = (("coefficient", c_int64), ("dim", c_size_t))
-
-
-class Shape(ctypes.Structure):
-    _fields_ = (("sizes", c_void_p), ("rank", c_size_t))
-
-
-# The structs below are only ever lent, so each declares just its leading fields.
-class Rule(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("severity", c_int))
-
-
-class Finding(ctypes.Structure):
-    _fields_ = (
-        ("rule", POINTER(Rule)),
-        ("message", c_char_p),
-        ("help", c_char_p),
-        ("file", c_char_p),
-        ("pointer", c_char_p),
-        ("line", c_size_t),
-        ("column", c_size_t),
-    )
-
-
-class Change(ctypes.Structure):
-    _fields_ = (("verdict", c_int), ("path", c_char_p), ("message", c_char_p))
 
 
 _HANDLE = c_void_p
@@ -122,6 +92,37 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "difference_verdict": (c_int, _HANDLE),
     "difference_change": (POINTER(Change), _HANDLE, c_size_t),
     "difference_counterexample": (c_char_p, _HANDLE),
+    "rule_get": (POINTER(Rule), c_size_t),
+    "spec_outputs": (_HANDLE, _HANDLE),
+    "node_path": (c_int, _HANDLE, _RESULT),
+    "axis_effective_range": (Range, _HANDLE, _HANDLE),
+    "spec_with_ranges": (c_int, _HANDLE, _HANDLE, c_size_t, _HANDLE, _RESULT),
+    "sampler_new": (c_int, _HANDLE, _HANDLE, _HANDLE, _RESULT),
+    "sampler_free": (None, _HANDLE),
+    "sampler_boundary_count": (c_size_t, _HANDLE),
+    "sampler_next": (c_int, _HANDLE, POINTER(c_char_p)),
+    "refine": (c_int, _HANDLE, *_DOCUMENT, _HANDLE, _RESULT, _RESULT),
+    "import": (c_int, c_char_p, _HANDLE, _HANDLE, _RESULT),
+    "emit": (c_int, _HANDLE, c_int, _HANDLE, _HANDLE, _RESULT),
+    "model_open": (c_int, c_char_p, c_char_p, _HANDLE, _RESULT),
+    "model_free": (None, _HANDLE),
+    "model_spec": (c_int, _HANDLE, _HANDLE, _RESULT),
+    "verify": (c_int, _HANDLE, _HANDLE, _HANDLE, _HANDLE, _RESULT),
+    "proof_free": (None, _HANDLE),
+    "proof_output": (POINTER(ModelOutput), _HANDLE, c_size_t),
+    "infer": (c_int, _HANDLE, _HANDLE, _HANDLE, _HANDLE, _RESULT, _RESULT, _RESULT),
+    "draw": (c_int, _HANDLE, _HANDLE, c_int, _HANDLE, _HANDLE, _RESULT, POINTER(c_size_t)),
+    "traffic_new": (c_int, _RESULT),
+    "traffic_free": (None, _HANDLE),
+    "traffic_add": (c_int, _HANDLE, _HANDLE, c_size_t, _HANDLE),
+    "traffic_spec": (c_int, _HANDLE, _HANDLE, _RESULT),
+    "ops_load": (c_int, *_DOCUMENT, _HANDLE, _RESULT),
+    "ops_free": (None, _HANDLE),
+    "op_name": (c_char_p, _HANDLE, c_size_t, POINTER(c_char_p)),
+    "op_find": (c_int, _HANDLE, c_char_p, _HANDLE, _RESULT),
+    "op_free": (None, _HANDLE),
+    "op_apply": (c_int, _HANDLE, c_char_p, _HANDLE, _HANDLE, _RESULT),
+    "op_result_free": (None, _HANDLE),
 }
 
 
@@ -147,6 +148,10 @@ c = _open_library()
 def decode(text: bytes) -> str:
     """The library holds U+0000 as two bytes."""
     return text.replace(b"\xc0\x80", b"\0").decode()
+
+
+def decode_optional(text: bytes | None) -> str | None:
+    return None if text is None else decode(text)
 
 
 def encode(text: str) -> bytes:

@@ -11,7 +11,8 @@ from numbers import Number
 from typing import Any
 
 from ._arguments import as_container
-from ._native import UNBOUND, NodeKind, Shape, c, children_of, dim_names, each, find_slot, names_of
+from ._native import UNBOUND, NodeKind, c, children_of, dim_names, each, find_slot, names_of
+from ._structs import Shape
 
 # Appends the shapes in a value, in order of slot. False if the value has another structure.
 Gatherer = Callable[[Any, list[Any]], bool]
@@ -29,10 +30,13 @@ def _gather_integer(value: object, shapes: list[Any]) -> bool:
 
 
 def _gather_tensor(value: object, shapes: list[Any]) -> bool:
-    shape = getattr(value, "shape", value)
-    shapes.append(shape)
-    # A NumPy scalar has the shape (), and is no tensor.
-    return isinstance(shape, _SEQUENCES) and (bool(shape) or not isinstance(value, Number))
+    shapes.append(getattr(value, "shape", value))
+    return True
+
+
+def _gather_scalar(value: object, shapes: list[Any]) -> bool:
+    """A NumPy number has the shape (), and is no tensor."""
+    return not isinstance(value, Number) and _gather_tensor(value, shapes)
 
 
 def _children(value: Any, names: list[str] | None) -> Any:
@@ -52,16 +56,22 @@ def _children(value: Any, names: list[str] | None) -> Any:
 
 def _gatherer(node: int) -> Gatherer:
     kind = c.dynshape_node_kind_of(node)
+    if kind == NodeKind.TENSOR:
+        return _gather_tensor if c.dynshape_node_axis_count(node) else _gather_scalar
     if kind not in (NodeKind.LIST, NodeKind.DICT):
-        leaves = {NodeKind.TENSOR: _gather_tensor, NodeKind.INTEGER: _gather_integer}
-        return leaves.get(kind, _gather_nothing)
+        return _gather_integer if kind == NodeKind.INTEGER else _gather_nothing
     names = names_of(node)
     parts = [_gatherer(child) for child in children_of(node)]
+    holds_only_tensors = set(parts) == {_gather_tensor}
 
     def gather(value: Any, shapes: list[Any]) -> bool:
         items = value if names is None and type(value) in _SEQUENCES else _children(value, names)
         if items is None or len(items) != len(parts):
             return False
+        if holds_only_tensors:  # spares a cache a call for each
+            for item in items:
+                shapes.append(getattr(item, "shape", item))
+            return True
         for part, item in zip(parts, items, strict=True):  # noqa: SIM110 (all() is slower)
             if not part(item, shapes):
                 return False
@@ -122,7 +132,9 @@ class Slots:
     def fit(self, spec: object, arguments: object) -> dict[str, int] | None:
         """The value of each dim if the arguments surely fit."""
         shapes = self._shapes(arguments)
-        if shapes is None or list(map(len, shapes)) != self.ranks:
+        if shapes is None or not all(issubclass(t, _SEQUENCES) for t in set(map(type, shapes))):
+            return None
+        if list(map(len, shapes)) != self.ranks:
             return None
         flat = list(chain.from_iterable(shapes))
         if not set(map(type, flat)) <= {int}:

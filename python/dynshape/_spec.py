@@ -135,10 +135,8 @@ def make_spec(
     spec, handle = object.__new__(kind), c_void_p()
     # At exit a daemon thread may still be using it.
     weakref.finalize(spec, c.dynshape_spec_free, handle).atexit = False  # type: ignore[misc]
-    with Scope(scope.ignored) as call:
-        call.judge(lambda findings: int(function(*arguments, findings, byref(handle), *after)))
-    scope.warnings = call.warnings
-    vars(spec).update(_as_parameter_=handle, warnings=tuple(call.warnings))
+    scope.judge(lambda findings: int(function(*arguments, findings, byref(handle), *after)))
+    vars(spec).update(_as_parameter_=handle, warnings=tuple(scope.warnings))
     return spec
 
 

@@ -228,7 +228,8 @@ def test_sums_and_derived_dims_of_reserved_names_export():
     tensor = ["2*N", "lambda"]
     tree = {"ids": ["2*N", "N_"], "mask": ["2*N", "N_ + lambda"], "past": [[tensor, tensor]]}
     args = ones(4, 3), ones(4, 8), ((ones(4, 5), ones(4, 5)),)
-    shapes = ds.load({"dynamic_shapes": tree, "dims": dims, "sums": ["N_ + lambda"]}, args)
+    with pytest.warns(ds.DynshapeWarning, match=r"Dim.DYNAMIC takes the place of 'N_ \+ lambda'"):
+        shapes = ds.load({"dynamic_shapes": tree, "dims": dims, "sums": ["N_ + lambda"]}, args)
     assert shapes["mask"][1] == Dim.DYNAMIC
     module = export(Decoder(), args, dynamic_shapes=shapes).module()
     assert module(ones(6, 2), ones(6, 9), ((ones(6, 7), ones(6, 7)),))[0].shape == (6, 9)
