@@ -76,7 +76,7 @@ _dynshape() {
         'import --color '*) words='auto always never' ;;
         'import -o '* | 'import --output '*) return ;;
         'import '*' -'*) words='--rename --dim --inputs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
-        'emit --to '*) words='torch python trtexec onnxruntime openvino dynamic-axes triton' ;;
+        'emit --to '*) words='torch python trtexec onnxruntime openvino dynamic-axes triton torch-tensorrt' ;;
         'emit --model '*) return ;;
         'emit --opt '*) return ;;
         'emit --dim '*) return ;;

@@ -31,9 +31,7 @@ static void write_axes(struct emitter *emitter, const struct flat_input *input) 
 
 void emit_dynamic_axes(struct emitter *emitter) {
     struct buffer *out = &emitter->out;
-    if (!name_inputs(emitter)) {
-        return;
-    }
+
     bool is_empty = true;
     for (size_t i = 0; i < emitter->input_count; i++) {
         const struct flat_input *input = &emitter->inputs[i];

@@ -34,15 +34,25 @@ struct repeats {
 /* Where a root's tuning size comes from, in order of rank. */
 enum opt_source { OPT_OPTION, OPT_SPEC, OPT_EXAMPLE, OPT_MIDDLE };
 
+/* How a target takes the inputs. */
+enum input_form {
+    AS_TREE,
+    AS_LIST,
+    AS_TRACED_LIST /* the opt shapes are traced, which would fix an axis of size 0 or 1 */
+};
+
 struct emitter {
     const dynshape_spec *spec;
     const dynshape_emit_options *options;
     const char *tool; /* the target, as messages name it */
+    enum input_form form;
     struct reporter reporter;
     struct arena arena;
     struct buffer out;
     int64_t *opt_values; /* for each root; a point that the spec takes, if there is no error */
     enum opt_source *opt_sources;
+    const int64_t **opt_shapes; /* by slot: the sizes that an option gives, or NULL */
+    bool has_names;             /* name_inputs has succeeded */
     struct flat_input *inputs;
     size_t input_count;
     const dynshape_node *unseen; /* the first null or list of nulls that no example explains */
@@ -52,7 +62,8 @@ struct emitter {
     const struct dim *batch; /* a root whose max and ties the target keeps, or NULL */
 };
 
-/* The targets. Each appends to `out`, which is dropped if there is an error. */
+/* The targets. Each appends to `out`, which is dropped if there is an error. One that takes a list
+ * runs only once `inputs` have their names. */
 void emit_torch(struct emitter *emitter);
 void emit_python(struct emitter *emitter);
 void emit_trtexec(struct emitter *emitter);
@@ -60,6 +71,7 @@ void emit_onnxruntime(struct emitter *emitter);
 void emit_openvino(struct emitter *emitter);
 void emit_dynamic_axes(struct emitter *emitter);
 void emit_triton(struct emitter *emitter);
+void emit_torch_tensorrt(struct emitter *emitter);
 
 /* Moves `text` to the arena, and frees it. Gives "" if memory runs out. */
 const char *emitter_keep(struct emitter *emitter, struct buffer *text);
@@ -103,8 +115,28 @@ bool take_model_inputs(struct emitter *emitter);
 
 /* opt.c */
 
-/* Fills in `opt_values`, and returns the verdict on the example. */
-dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findings *findings);
+/* Fills in `opt_values` from the spec and the example, and returns the verdict on the example. */
+dynshape_status default_opt_values(struct emitter *emitter, dynshape_findings *findings);
+
+/* Applies the options to them, and then the constraints. It follows name_inputs, if that is run. */
+void settle_opt_values(struct emitter *emitter);
+
+/* opt_options.c */
+
+/* Fills in `opt_shapes`, and gives the source OPT_OPTION to each root that an option sets. */
+void apply_opt_options(struct emitter *emitter);
+
+/* opt_shapes.c */
+
+/* An option's shape, and the tensor of the spec that it is for. */
+struct tuned_input {
+    dynshape_opt_shape shape;
+    const dynshape_node *leaf;
+    const struct flat_input *input; /* or NULL */
+};
+
+/* Reports each size that the spec refuses, and sets the roots from the others. */
+void solve_opt_shapes(struct emitter *emitter, const struct tuned_input *tuned, size_t count);
 
 /* inputs.c */
 
@@ -128,7 +160,7 @@ bool input_is_dynamic(const struct flat_input *input);
 bool input_is_sized(const struct flat_input *input);
 
 /* Reports a dynamic tensor that is not sized, and a list in which none is. With `needs_all`, a
- * tensor is dynamic too if only the model says so. */
+ * tensor is dynamic too if only the model says so, and a traced list needs the static ones. */
 void require_sizes(struct emitter *emitter, bool needs_all);
 
 /* The axis that gives the sizes: that of the spec or, for a static one, of the example. */
@@ -139,8 +171,11 @@ const dynshape_axis *input_axis(const struct flat_input *input, size_t axis);
 enum profile_point { PROFILE_MIN, PROFILE_OPT, PROFILE_MAX, PROFILE_POINTS };
 
 /* Leaves the sized inputs in `inputs`, and reports what a profile cannot hold. Returns whether
- * there has been no error at all. */
+ * there has been no error at all. With no `forbidden`, a name may hold anything. */
 bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden);
+
+int64_t profile_size(const struct emitter *emitter, const struct flat_input *input, size_t index,
+                     enum profile_point point);
 
 /* Appends "1x3x224". */
 void write_profile_shape(struct buffer *out, const struct emitter *emitter,
@@ -163,9 +198,16 @@ enum loss {
 
 #define CHECK_HELP "run `dynshape check` on requests to keep enforcing it"
 
+/* Warns that the target, which needs every input listed, may lack one. */
+void report_unseen(struct emitter *emitter, const char *tool);
+
 /* Warns once of each constraint of these kinds, and of the spec's values and constraints, which no
  * target keeps. It says nothing after an error. */
 void report_losses(struct emitter *emitter, unsigned losses);
+
+/* python.c */
+
+void write_python_string(struct buffer *out, const char *text);
 
 /* torch.c */
 

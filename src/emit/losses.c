@@ -41,8 +41,7 @@ static void audit_values_and_opt(struct auditor *auditor, size_t root) {
         report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
                "%s has no place for the opt of %s, so it is dropped", emitter->tool,
                quote(dim->name).text);
-        report_help(reporter,
-                    "keep this spec for the targets trtexec and onnxruntime, which tune for it");
+        report_help(reporter, "keep this spec for the TensorRT targets, which tune for it");
     } else if (emitter->opt_sources[root] == OPT_SPEC && emitter->opt_values[root] != dim->opt) {
         report(reporter, RULE_LOSSY_CONVERSION, at_dim(reporter, dim),
                "%s is tuned for %s = %" PRId64 ", since its opt %" PRId64
@@ -151,8 +150,20 @@ static void report_hints(const struct auditor *auditor) {
                "%s gets no shape or range for the dynamic integer %s%s%s", emitter->tool,
                lost->leaf->kind == DYNSHAPE_NODE_TENSOR ? "in " : "",
                quote(node_path(lost->leaf).text).text, and_more(lost->count).text);
-        report_help(reporter, "it is an input of the ONNX model; if it sets a size there, "
-                              "TensorRT needs its values added to the profile");
+        report_help(reporter, emitter->form == AS_TRACED_LIST
+                                  ? "add it to the list yourself, in its place among the arguments"
+                                  : "it is an input of the ONNX model; if it sets a size there, "
+                                    "TensorRT needs its values added to the profile");
+    }
+}
+
+void report_unseen(struct emitter *emitter, const char *tool) {
+    struct reporter *reporter = &emitter->reporter;
+    if (emitter->unseen) {
+        report(reporter, RULE_LOSSY_CONVERSION, at_node(reporter, emitter->unseen),
+               "%s needs every input listed, and %s is left out, though it may be a tensor%s", tool,
+               node_path(emitter->unseen).text, and_more(emitter->unseen_count).text);
+        report_help(reporter, "add --inputs FILE with an example that shows what it is");
     }
 }
 

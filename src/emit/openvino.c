@@ -20,21 +20,9 @@ static void write_shape(struct emitter *emitter, const struct flat_input *input)
     buffer_char(&emitter->out, ']');
 }
 
-static void report_unseen(struct emitter *emitter) {
-    struct reporter *reporter = &emitter->reporter;
-    if (emitter->unseen) {
-        report(reporter, RULE_LOSSY_CONVERSION, at_node(reporter, emitter->unseen),
-               "ovc needs every input listed, and %s is left out, though it may be a tensor%s",
-               node_path(emitter->unseen).text, and_more(emitter->unseen_count).text);
-        report_help(reporter, "add --inputs FILE with an example that shows what it is");
-    }
-}
-
 void emit_openvino(struct emitter *emitter) {
     struct buffer *out = &emitter->out;
-    if (!name_inputs(emitter)) {
-        return;
-    }
+
     require_sizes(emitter, false);
     check_characters(emitter, (const char *const[]){",", "[", "]", "(", ")", "<", "->", NULL});
     if (emitter->reporter.errors) {
@@ -51,6 +39,6 @@ void emit_openvino(struct emitter *emitter) {
         }
     }
     buffer_char(out, '\n');
-    report_unseen(emitter);
+    report_unseen(emitter, "ovc");
     report_losses(emitter, KEEPS_ONLY_RANGES | LOSES_OPT);
 }

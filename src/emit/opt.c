@@ -1,60 +1,9 @@
 /* Chooses the point that a profile is tuned for, which is always one that the spec takes. */
 #include "analysis/check/check.h"
-#include "base/suggest.h"
 #include "emit/emit.h"
 #include "spec/constraint.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 enum { WHOLE_SHARE = 1 << 20 };
-
-static void report_unknown_dim(struct emitter *emitter, const char *name) {
-    const dynshape_spec *spec = emitter->spec;
-    struct reporter *reporter = &emitter->reporter;
-    struct suggestion suggestion = suggest_for(name, strlen(name));
-    for (size_t i = 0; i < spec->dim_count; i++) {
-        suggest_consider(&suggestion, spec->dims[i].name);
-    }
-    report(reporter, RULE_BAD_OPTION, at_key(at_node(reporter, spec->tree)),
-           "--opt names %s, which is not a dim of the spec", quote(name).text);
-    if (suggestion.best) {
-        report_help(reporter, "did you mean %s?", quote(suggestion.best).text);
-    } else {
-        report_help(reporter, "name a key of \"dims\"; derived dims and sums follow from those");
-    }
-}
-
-static void apply_opt_size(struct emitter *emitter, const dynshape_opt_size *opt) {
-    struct reporter *reporter = &emitter->reporter;
-    size_t index = 0;
-    if (!dynshape_dim_find(emitter->spec, opt->dim, &index)) {
-        report_unknown_dim(emitter, opt->dim);
-        return;
-    }
-    const struct dim *dim = &emitter->spec->dims[index];
-    if (!interval_holds(dim->range, opt->size)) {
-        report(reporter, RULE_BAD_OPTION, at_dim(reporter, dim),
-               "--opt gives %s the size %" PRId64 ", outside its range %s", quote(dim->name).text,
-               opt->size, range_text(dim_range(dim)).text);
-        report_help(reporter, "give the size of the dim itself, not of an axis derived from it, "
-                              "or widen the range");
-    } else if (!dim_takes(dim, opt->size)) {
-        report(reporter, RULE_BAD_OPTION, at_dim(reporter, dim),
-               "--opt gives %s the size %" PRId64 ", which is not among its values",
-               quote(dim->name).text, opt->size);
-        report_help(reporter, "the nearest are %" PRId64 " and %" PRId64,
-                    dim_round_down(dim, opt->size), dim->values[values_below(dim, opt->size)]);
-    } else if (emitter->opt_sources[index] == OPT_OPTION &&
-               emitter->opt_values[index] != opt->size) {
-        report(reporter, RULE_BAD_OPTION, at_dim(reporter, dim), "--opt gives %s two sizes",
-               quote(dim->name).text);
-        report_help(reporter, "remove one of the two");
-    } else {
-        emitter->opt_values[index] = opt->size;
-        emitter->opt_sources[index] = OPT_OPTION;
-    }
-}
 
 /* Moves each root of one source from its min, by a share of the way to the size that it wants. */
 static void move_roots(const struct emitter *emitter, enum opt_source source, int64_t share,
@@ -109,13 +58,12 @@ static void meet_constraints(struct emitter *emitter, int64_t *point) {
     emitter->opt_values = point;
 }
 
-dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findings *findings) {
+dynshape_status default_opt_values(struct emitter *emitter, dynshape_findings *findings) {
     const dynshape_spec *spec = emitter->spec;
     const dynshape_emit_options *options = emitter->options;
     int64_t *values = ARENA_ARRAY(&emitter->arena, int64_t, spec->dim_count);
     enum opt_source *sources = ARENA_ARRAY(&emitter->arena, enum opt_source, spec->dim_count);
-    int64_t *minima = least_point(spec, &emitter->arena);
-    if (!values || !sources || !minima) {
+    if (!values || !sources) {
         return DYNSHAPE_NO_MEMORY;
     }
     if (options->example) {
@@ -140,11 +88,40 @@ dynshape_status choose_opt_values(struct emitter *emitter, dynshape_findings *fi
     }
     emitter->opt_values = values;
     emitter->opt_sources = sources;
-    for (size_t i = 0; i < options->opt_size_count; i++) {
-        apply_opt_size(emitter, &options->opt_sizes[i]);
+    return DYNSHAPE_OK;
+}
+
+/* Raises each root that nobody chose until its axes pass 1, if its range allows that. */
+static void avoid_ones(struct emitter *emitter) {
+    const dynshape_spec *spec = emitter->spec;
+    for (size_t i = 0; i < spec->slot_count; i++) {
+        for (size_t j = 0; j < spec->slots[i]->count; j++) {
+            const dynshape_axis *axis = &spec->slots[i]->axes[j];
+            if (!axis_has_form(axis) || axis->form.count != 1) {
+                continue;
+            }
+            const size_t root = axis->form.terms->dim;
+            const struct dim *dim = &spec->dims[root];
+            const struct dim above = dim_within(
+                dim,
+                interval_intersect(dim->range,
+                                   affine_preimage(&axis->form, (struct interval){2, AFFINE_MAX})));
+            if (emitter->opt_sources[root] >= OPT_EXAMPLE && !interval_is_empty(above.range) &&
+                emitter->opt_values[root] < above.range.low && above.range.low <= dim->greatest) {
+                emitter->opt_values[root] = above.range.low;
+            }
+        }
     }
-    if (spec->constraint_count && !emitter->reporter.errors) {
+}
+
+void settle_opt_values(struct emitter *emitter) {
+    if (emitter->form == AS_TRACED_LIST) {
+        avoid_ones(emitter);
+    }
+    const size_t earlier_errors = emitter->reporter.errors;
+    apply_opt_options(emitter);
+    int64_t *minima = least_point(emitter->spec, &emitter->arena);
+    if (minima && emitter->spec->constraint_count && emitter->reporter.errors == earlier_errors) {
         meet_constraints(emitter, minima);
     }
-    return DYNSHAPE_OK;
 }

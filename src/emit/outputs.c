@@ -3,22 +3,13 @@
 #include "base/text.h"
 #include "emit/serving.h"
 #include "ops/walk.h"
+#include "symbolic/substitute.h"
 
-enum { MOST_SEARCHED_NODES = 4096 };
+#include <inttypes.h>
 
 bool size_depends_on(const struct expr *size, const struct expr *part) {
-    if (!size || !part || !(size->symbol_mask & part->symbol_mask)) {
-        return false;
-    }
-    if (size == part || part->kind != EXPR_SYMBOL || size->spelt_size > MOST_SEARCHED_NODES) {
-        return true;
-    }
-    for (size_t i = 0; i < size->count; i++) {
-        if (size_depends_on(expr_operand(size, i), part)) {
-            return true;
-        }
-    }
-    return false;
+    return size && part && (size->symbol_mask & part->symbol_mask) &&
+           (part->kind != EXPR_SYMBOL || expr_trend(size, part) != TREND_FLAT);
 }
 
 struct survey {
@@ -68,6 +59,52 @@ static bool are_same_size(struct verification *verification, const struct expr *
     return are_same;
 }
 
+/* No batch is empty, so what the layers do with an empty one plays no part. */
+static const struct expr *for_full_batch(struct run *run, const struct expr *size,
+                                         const struct expr *batch) {
+    const struct interval range = expr_bounds(batch);
+    if (!size || !batch || batch->kind != EXPR_SYMBOL || range.low > 0 || range.high < 2) {
+        return size;
+    }
+    const struct expr *full = fresh_symbol(run, ROLE_DIM, (struct interval){1, range.high});
+    const struct expr *plain = expr_replace(expr_replace(size, batch, full), full, batch);
+    return plain ? plain : size;
+}
+
+static bool is_named_by_an_input(const struct emitter *emitter, const struct expr *size) {
+    for (size_t i = 0; i < emitter->input_count; i++) {
+        const struct value *value = emitter->inputs[i].argument->value;
+        for (size_t j = 0; j < value->rank; j++) {
+            if (size_depends_on(size, value->axes[j].size)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* ONNX Runtime reports a size that it infers in place of the declared name, and it infers fewer
+ * than are proved here. */
+static void doubt_open_axes(struct emitter *emitter, const struct value *value,
+                            const struct tensor *tensor, const char *name) {
+    struct reporter *reporter = &emitter->reporter;
+    for (size_t i = 0; value->has_shape && value->rank == tensor->rank && i < value->rank; i++) {
+        int64_t size = 0;
+        if (expr_is_integer(tensor->sizes[i], &size) &&
+            !expr_is_integer(value->axes[i].size, NULL) &&
+            !is_named_by_an_input(emitter, value->axes[i].size)) {
+            report(reporter, RULE_DOUBTFUL_OUTPUT, at_key(at_node(reporter, emitter->spec->tree)),
+                   "axis %zu of the output %s is always %" PRId64
+                   ", but the model leaves it open, so it is written as -1",
+                   i, quote(name).text, size);
+            report_help(reporter,
+                        "if ONNX Runtime infers that size, Triton refuses -1: declare the "
+                        "size in the model, and the two agree");
+            return;
+        }
+    }
+}
+
 /* Declared sizes stay, since the server holds its configuration against them. */
 static void take_proved(struct emitter *emitter, struct verification *verification,
                         const struct tensor *tensor, struct served_output *output) {
@@ -89,10 +126,13 @@ static void take_proved(struct emitter *emitter, struct verification *verificati
     if (!tensor->rank || !output->rank) {
         output->leads = false;
     } else if (tensor->sizes[0] && !(tensor->sizes[0]->roles & ROLE_OPAQUE)) {
-        output->leads = are_same_size(verification, tensor->sizes[0], first->sizes[0]);
+        output->leads = are_same_size(
+            verification, for_full_batch(&verification->run, tensor->sizes[0], first->sizes[0]),
+            first->sizes[0]);
     }
     for (size_t i = 1; i < tensor->rank; i++) {
-        output->repeats_batch |= size_depends_on(tensor->sizes[i], first->sizes[0]);
+        output->repeats_batch |= size_depends_on(
+            for_full_batch(&verification->run, tensor->sizes[i], first->sizes[0]), first->sizes[0]);
     }
 }
 
@@ -105,6 +145,10 @@ static void inspect(void *context, struct verification *verification, const dyns
             survey->outputs[i].name ? tensor_of(&verification->run, graph->outputs[i]) : NULL;
         if (tensor && tensor->kind == TENSOR_SHAPED && !tensor->is_guessed) {
             take_proved(survey->emitter, verification, tensor, &survey->outputs[i]);
+            if (verification->run.model->format == MODEL_ONNX) {
+                doubt_open_axes(survey->emitter, graph->outputs[i], tensor,
+                                survey->outputs[i].name);
+            }
         }
     }
     if (proof->verdict == DYNSHAPE_PROOF_FAILS) {

@@ -82,9 +82,7 @@ static void require_small_shapes(struct emitter *emitter) {
 }
 
 bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden) {
-    if (!name_inputs(emitter)) {
-        return false;
-    }
+
     require_sizes(emitter, true);
     /* The model knows the sizes of a static tensor. A dynamic one stays for its other faults. */
     size_t kept = 0;
@@ -94,7 +92,9 @@ bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden
         }
     }
     emitter->input_count = kept;
-    check_characters(emitter, forbidden);
+    if (forbidden) {
+        check_characters(emitter, forbidden);
+    }
     require_bounds(emitter);
     if (!emitter->reporter.errors) {
         require_small_shapes(emitter);
@@ -102,8 +102,8 @@ bool select_profile_inputs(struct emitter *emitter, const char *const *forbidden
     return !emitter->reporter.errors && !emitter->arena.failed;
 }
 
-static int64_t profile_size(const struct emitter *emitter, const struct flat_input *input,
-                            size_t index, enum profile_point point) {
+int64_t profile_size(const struct emitter *emitter, const struct flat_input *input, size_t index,
+                     enum profile_point point) {
     /* Coefficients are positive, so all axes reach their ends together, where the roots do. */
     const struct interval range = axis_sizes(emitter->spec, input_axis(input, index));
     if (point != PROFILE_OPT) {
@@ -114,8 +114,13 @@ static int64_t profile_size(const struct emitter *emitter, const struct flat_inp
     if (axis_has_form(axis) && affine_evaluate(&axis->form, emitter->opt_values, &size)) {
         return size;
     }
-    return input->given ? input->given->axes[index].form.constant
-                        : middle_of(range.low, range.high);
+    const int64_t *tuned = input->is_stated ? emitter->opt_shapes[input->leaf->slot] : NULL;
+    if (tuned) {
+        return tuned[index];
+    }
+    size =
+        input->given ? input->given->axes[index].form.constant : middle_of(range.low, range.high);
+    return emitter->form == AS_TRACED_LIST && size < 2 && range.high >= 2 ? 2 : size;
 }
 
 void write_profile_shape(struct buffer *out, const struct emitter *emitter,

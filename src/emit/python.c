@@ -90,7 +90,7 @@ static bool is_variable_name(const char *name) {
 }
 
 /* JSON's escapes will not do: Python leaves a pair of surrogates as two characters. */
-static void write_string(struct buffer *out, const char *text) {
+void write_python_string(struct buffer *out, const char *text) {
     buffer_char(out, '"');
     for (const char *end = text + strlen(text); text < end;) {
         const struct code_point point = utf8_decode_name(text, (size_t)(end - text));
@@ -139,7 +139,7 @@ static void write_node(struct buffer *out, const dynshape_node *node, const char
         buffer_string(out, i ? "" : "\n");
         buffer_repeat(out, ' ', indent + 4);
         if (node->kind == DYNSHAPE_NODE_DICT) {
-            write_string(out, node->children[i]->name);
+            write_python_string(out, node->children[i]->name);
             buffer_string(out, ": ");
         }
         write_node(out, node->children[i], variables, indent + 4);
@@ -178,7 +178,7 @@ void emit_python(struct emitter *emitter) {
     buffer_string(out, "from torch.export import Dim\n\n");
     for (size_t i = 0; i < spec->dim_count; i++) {
         buffer_format(out, "%s = Dim(", variables[i]);
-        write_string(out, names[i]);
+        write_python_string(out, names[i]);
         buffer_format(out, ", min=%" PRId64, spec->dims[i].range.low);
         if (spec->dims[i].has_max || (needs_max[i] && maxes[i] > spec->dims[i].range.low)) {
             buffer_format(out, ", max=%" PRId64, maxes[i]);

@@ -31,7 +31,8 @@ void require_sizes(struct emitter *emitter, bool needs_all) {
     bool has_shape = false;
     for (size_t i = 0; i < emitter->input_count; i++) {
         const struct flat_input *input = &emitter->inputs[i];
-        const bool is_needed = needs_all && input->argument && !input->is_integer;
+        const bool is_needed =
+            needs_all && !input->is_integer && (input->argument || emitter->form == AS_TRACED_LIST);
         if (input_is_sized(input)) {
             has_shape = true;
         } else if (is_needed && !input->shape) {

@@ -129,15 +129,6 @@ static void write_ports(struct buffer *out, const struct port *ports, size_t cou
 
 void emit_triton(struct emitter *emitter) {
     struct reporter *reporter = &emitter->reporter;
-    if (!emitter->model) {
-        report(reporter, RULE_CANNOT_EMIT, at_key(at_node(reporter, emitter->spec->tree)),
-               "Triton needs the types and the outputs, which a spec does not have");
-        report_help(reporter, "add --model FILE");
-        return;
-    }
-    if (!name_inputs(emitter)) {
-        return;
-    }
     const size_t inputs = emitter->input_count;
     const struct served_outputs outputs = list_outputs(emitter);
     struct port *ports = ARENA_ARRAY(&emitter->arena, struct port, inputs + outputs.count);

@@ -57,7 +57,7 @@ void expect_usable(const dynshape_spec *spec, const dynshape_inputs *example, si
     expect_samples(spec, &options, findings, length);
     options.flags = DYNSHAPE_SAMPLE_INVALID;
     expect_samples(spec, &options, findings, length);
-    for (int target = DYNSHAPE_TARGET_TORCH; target <= DYNSHAPE_TARGET_DYNAMIC_AXES; target++) {
+    for (int target = DYNSHAPE_TARGET_TORCH; target <= DYNSHAPE_TARGET_TORCH_TENSORRT; target++) {
         expect_emitted(spec, (dynshape_target)target, example, findings, length);
     }
     dynshape_findings_free(findings);

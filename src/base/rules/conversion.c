@@ -66,10 +66,11 @@ const dynshape_rule conversion_rules[RULE_COUNT] = {
         {.name = "doubtful-output",
          .severity = DYNSHAPE_WARNING,
          .summary = "The target is likely to refuse or misread what emit wrote.",
-         .explanation = "It depends on the model, which emit does not see: trtexec refuses shape "
-                        "flags for a static model and reads * in a name as a wildcard, torch.onnx "
-                        "respells nested keys, and --names in the wrong order gives one input the "
-                        "shape of another.",
+         .explanation =
+             "It depends on the model, which emit sees only with --model: trtexec refuses shape "
+             "flags for a static model and reads * in a name as a wildcard, torch.onnx "
+             "respells nested keys, and --names in the wrong order gives one input the "
+             "shape of another.",
          .command = "emit example --to trtexec",
          .bad = "{\"dynamic_shapes\": {\"x\": [1, 3]}, \"dims\": {}}",
          .good = sound_spec},

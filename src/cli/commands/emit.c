@@ -7,15 +7,16 @@
 #include <errno.h>
 
 /* In the order of dynshape_target. */
-static const char *const targets[] = {"torch",    "python",       "trtexec", "onnxruntime",
-                                      "openvino", "dynamic-axes", "triton",  NULL};
+static const char *const targets[] = {"torch",       "python",         "trtexec",
+                                      "onnxruntime", "openvino",       "dynamic-axes",
+                                      "triton",      "torch-tensorrt", NULL};
 
 static const struct option to_option = {
     .name = "to", .value_name = "TARGET", .help = "the form to write", .choices = targets};
 static const struct option opt_option = {
     .name = "opt",
     .value_name = "DIM=N",
-    .help = "the size to tune for (default: its opt, the example's, the middle)",
+    .help = "a size to tune for, or a shape as in image=4x3x512x512",
     .repeats = true};
 static const struct option names_option = {.name = "names",
                                            .value_name = "A,B",
@@ -26,24 +27,46 @@ static const struct option model_option = {
     .value_name = "FILE",
     .help = "take names, order, types and fixed sizes from this .onnx or .pt2"};
 
-static enum exit_code read_opt_sizes(struct job *job, dynshape_emit_options *options) {
+/* "4x3x512" or "scalar". A lack of memory shows in the arena. */
+static bool read_sizes(struct arena *arena, const char *text, dynshape_opt_shape *shape) {
+    int64_t *sizes = ARENA_ARRAY(arena, int64_t, strlen(text));
+    *shape = (dynshape_opt_shape){.sizes = sizes};
+    if (!sizes || equals(text, "scalar")) {
+        return true;
+    }
+    do {
+        if (!take_integer(&text, &sizes[shape->rank++])) {
+            return false;
+        }
+    } while (take(&text, "x"));
+    return !*text;
+}
+
+static enum exit_code read_opts(struct job *job, dynshape_emit_options *options) {
     const char **items = option_items(&job->arguments, &opt_option, &job->arena);
     if (!items) {
         return EXIT_TROUBLE;
     }
     const size_t count = count_items(items);
     dynshape_opt_size *sizes = ARENA_ARRAY(&job->arena, dynshape_opt_size, count);
-    for (size_t i = 0; sizes && i < count; i++) {
-        const char *sign = strchr(items[i], '=');
-        if (!sign || !parse_integer(sign + 1, &sizes[i].size)) {
+    dynshape_opt_shape *shapes = ARENA_ARRAY(&job->arena, dynshape_opt_shape, count);
+    for (size_t i = 0; sizes && shapes && i < count; i++) {
+        const char *sign = strrchr(items[i], '=');
+        dynshape_opt_shape shape;
+        if (!sign || !sign[1] || !read_sizes(&job->arena, sign + 1, &shape)) {
             return usage_error(job->arguments.command, NULL,
-                               "--opt takes a dim and an integer, as in batch=4, not %s",
+                               "--opt is written as in batch=4 or image=4x3x512x512, not %s",
                                quote(items[i]).text);
         }
-        sizes[i].dim = arena_copy(&job->arena, items[i], (size_t)(sign - items[i]));
+        shape.input = arena_copy(&job->arena, items[i], (size_t)(sign - items[i]));
+        if (shape.rank == 1) {
+            sizes[options->opt_size_count++] = (dynshape_opt_size){shape.input, *shape.sizes};
+        } else {
+            shapes[options->opt_shape_count++] = shape;
+        }
     }
     options->opt_sizes = sizes;
-    options->opt_size_count = count;
+    options->opt_shapes = shapes;
     return job->arena.failed ? out_of_memory() : EXIT_FINE;
 }
 
@@ -76,7 +99,7 @@ static enum exit_code run(struct job *job) {
     if (!to) {
         return usage_error(job->arguments.command, NULL,
                            "emit needs --to with torch, python, trtexec, onnxruntime, openvino, "
-                           "dynamic-axes or triton");
+                           "dynamic-axes, triton or torch-tensorrt");
     }
     size_t target = 0;
     while (targets[target] && !equals(targets[target], to)) {
@@ -89,7 +112,7 @@ static enum exit_code run(struct job *job) {
     }
     dynshape_emit_options options = {
         .size = sizeof options, .model_path = model && equals(model, "-") ? "/dev/stdin" : model};
-    if (read_opt_sizes(job, &options) != EXIT_FINE || read_names(job, &options) != EXIT_FINE) {
+    if (read_opts(job, &options) != EXIT_FINE || read_names(job, &options) != EXIT_FINE) {
         return EXIT_TROUBLE;
     }
     dynshape_spec *spec = job_load_spec(job, job->arguments.operands[0]);
