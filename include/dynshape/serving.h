@@ -20,7 +20,9 @@ DYNSHAPE_API size_t dynshape_slot_count(const dynshape_spec *spec);
 DYNSHAPE_API const dynshape_node *dynshape_slot_node(const dynshape_spec *spec, size_t slot);
 
 /* `path` is as dynshape_node_path gives it: "mask", "kv[0][1]". If keys with dots or brackets give
- * two slots one path, this finds the first. */
+ * two slots one path, this finds the first. It may also be a flat name: "kv_0_1", "kv.0.1", or
+ * torch.onnx's spelling. An ambiguous one is not found. The first search for one allocates an
+ * index, and finds nothing if memory runs out. */
 DYNSHAPE_API bool dynshape_slot_find(const dynshape_spec *spec, const char *path, size_t *slot);
 
 /* Whether the shapes fit. It allocates nothing and writes only to `bindings`, which has room for

@@ -65,27 +65,22 @@ static void add_given(struct flattener *flattener, const dynshape_node *leaf,
     }
 }
 
-/* For each child of `node`, its partner in the example or NULL. */
-static const dynshape_node **given_children(struct flattener *flattener, const dynshape_node *node,
-                                            const dynshape_node *given) {
-    const dynshape_node **children =
-        ARENA_ARRAY(&flattener->emitter->arena, const dynshape_node *, node->count);
-    const dynshape_node **partners = given ? pair_children(&flattener->pairing, node, given) : NULL;
-    for (size_t i = 0; children && partners && i < given->count; i++) {
-        if (partners[i]) {
-            children[partners[i]->index] = given->children[i];
-        }
-    }
-    return children;
+/* For each child of `node`, what the example has. */
+static const struct placed *given_children(struct flattener *flattener, const dynshape_node *node,
+                                           struct placed place) {
+    const dynshape_node **partners =
+        place.given ? pair_children(&flattener->pairing, node, place.given) : NULL;
+    return place.parts ? place.parts
+                       : place_partners(&flattener->emitter->arena, node, place.given, partners);
 }
 
-static void add_node(struct flattener *flattener, const dynshape_node *node,
-                     const dynshape_node *given) {
+static void add_node(struct flattener *flattener, const dynshape_node *node, struct placed place) {
+    const dynshape_node *given = place.given;
     if (node_is_container(node)) {
-        const dynshape_node **children = given_children(flattener, node, given);
+        const struct placed *children = given_children(flattener, node, place);
         const size_t length = flattener->path.length;
         for (size_t i = 0; children && i < node->count; i++) {
-            enter(flattener, node->children[i], children[i]);
+            enter(flattener, node->children[i], children[i].given);
             add_node(flattener, node->children[i], children[i]);
             buffer_truncate(&flattener->path, length);
         }
@@ -109,8 +104,10 @@ bool flatten_inputs(struct emitter *emitter) {
     /* The example has been checked, and its findings are in the list already. */
     struct reporter silent;
     reporter_start(&silent, NULL, (struct source){0});
-    struct flattener flattener = {.emitter = emitter, .pairing = {&silent, &emitter->arena, false}};
-    add_node(&flattener, emitter->spec->tree, options->example ? options->example->tree : NULL);
+    struct flattener flattener = {.emitter = emitter,
+                                  .pairing = {&silent, &emitter->arena, false, emitter->spec}};
+    add_node(&flattener, emitter->spec->tree,
+             (struct placed){.given = options->example ? options->example->tree : NULL});
     emitter->arena.failed |= reporter_finish(&silent) == DYNSHAPE_NO_MEMORY;
     emitter->arena.failed |= flattener.path.failed;
     buffer_free(&flattener.path);

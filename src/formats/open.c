@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/onnx/onnx.h"
 #include "formats/pt2/pt2.h"
+#include "formats/trtexec/flags.h"
 #include "json/encoding.h"
 #include "json/foreign_file.h"
 #include "json/source.h"
@@ -114,7 +115,7 @@ static void read_text(struct reading *reading, int descriptor, struct buffer *te
             ? identify_text(buffer_text(text) + detected.mark_length,
                             text->length - detected.mark_length)
             : NULL;
-    if (foreign) {
+    if (foreign && !is_trtexec_text(&reading->model->arena, text)) {
         report(reading->reporter, RULE_BAD_MODEL, at_origin(0),
                "this is %s, not a model or a JSON config", foreign->what);
         report_help(reading->reporter, "%s", foreign->help);

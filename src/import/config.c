@@ -103,6 +103,62 @@ static void add_nested_argument(struct config_import *import, struct argument *p
 static void add_example_argument(struct config_import *import, const struct config_entry *entry,
                                  const dynshape_node *example, struct slot slot);
 
+/* The tensor that a flat example has for an entry, under any of its spellings, or NULL. */
+static const dynshape_node *flat_example(struct config_import *import,
+                                         const struct config_entry *entry) {
+    return find_respelt_example(&import->importer->examples, import->importer->arena, entry->name);
+}
+
+/* Whether an example that lacks an argument has each of its tensors by a flat name. */
+static bool is_given_flat(struct config_import *import, const struct config_entry *entry) {
+    if (entry->is_tensor && flat_example(import, entry)) {
+        return true;
+    }
+    for (size_t i = 0; i < entry->child_count; i++) {
+        if (!is_given_flat(import, &entry->children[i])) {
+            return false;
+        }
+    }
+    return entry->child_count > 0;
+}
+
+static void report_ambiguous_example(struct config_import *import, const dynshape_node *tensor,
+                                     const struct config_entry *first,
+                                     const struct config_entry *second) {
+    report(import->importer->reporter, RULE_STRUCTURE_MISMATCH, at_origin(second->origin),
+           "the example's %s is ambiguous: it names a tensor of %s and one of %s",
+           node_name(tensor).text, quote(first->name).text, quote(second->name).text);
+    report_help(import->importer->reporter, "nest the example as the arguments are nested");
+}
+
+/* Marks in `owners` the top-level tensors of the example that belong to `argument`. */
+static void claim_flat(struct config_import *import, const struct config_entry *argument,
+                       const struct config_entry *entry, const struct config_entry **owners) {
+    const dynshape_node *tensor = entry->is_tensor ? flat_example(import, entry) : NULL;
+    if (tensor && owners[tensor->index]) {
+        report_ambiguous_example(import, tensor, owners[tensor->index], argument);
+    } else if (tensor) {
+        owners[tensor->index] = argument;
+    }
+    for (size_t i = 0; !tensor && i < entry->child_count; i++) {
+        claim_flat(import, argument, &entry->children[i], owners);
+    }
+}
+
+static void add_flat_argument(struct config_import *import, const struct config_entry *entry,
+                              struct argument *parent) {
+    const struct slot slot = {parent, entry->key};
+    const dynshape_node *tensor = entry->is_tensor ? flat_example(import, entry) : NULL;
+    if (tensor) {
+        add_example_argument(import, entry, tensor, slot);
+        return;
+    }
+    struct argument *container = add_container(import->importer->model, slot, entry->is_list);
+    for (size_t i = 0; container && i < entry->child_count; i++) {
+        add_flat_argument(import, &entry->children[i], container);
+    }
+}
+
 static void add_example_children(struct config_import *import, const struct config_entry *entry,
                                  const dynshape_node *example, struct slot slot) {
     struct importer *importer = import->importer;
@@ -112,23 +168,38 @@ static void add_example_children(struct config_import *import, const struct conf
     const bool lends_keys = has_keys && !is_by_name && !example->parent && count == example->count;
     const struct config_entry **paired =
         ARENA_ARRAY(importer->arena, const struct config_entry *, example->count);
+    const struct config_entry **owners =
+        ARENA_ARRAY(importer->arena, const struct config_entry *, example->count);
+    bool *is_added = ARENA_ARRAY(importer->arena, bool, count);
+    if (!paired || !owners || !is_added) {
+        return;
+    }
     struct child_finder finder = {example, importer->arena, {0}};
-    for (size_t i = 0; paired && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const struct config_entry *child = &entry->children[i];
         const dynshape_node *match =
             is_by_name ? find_child(&finder, child->key, i) : dynshape_node_child(example, i);
         if (match) {
             paired[match->index] = child;
+        } else if (is_by_name && !example->parent && is_given_flat(import, child)) {
+            claim_flat(import, child, child, owners);
         } else {
             report_unused_entry(importer->reporter, import->config, &import->config->table, child);
         }
     }
     struct argument *container =
         add_container(importer->model, slot, example->kind == DYNSHAPE_NODE_LIST && !lends_keys);
-    for (size_t i = 0; paired && container && i < example->count; i++) {
+    for (size_t i = 0; container && i < example->count; i++) {
         const dynshape_node *child = example->children[i];
         const char *key = lends_keys ? entry->children[i].key : child->name;
-        add_example_argument(import, paired[i], child, (struct slot){container, key});
+        if (!owners[i]) {
+            add_example_argument(import, paired[i], child, (struct slot){container, key});
+        } else if (paired[i]) {
+            report_ambiguous_example(import, child, paired[i], owners[i]);
+        } else if (!is_added[owners[i] - entry->children]) {
+            is_added[owners[i] - entry->children] = true;
+            add_flat_argument(import, owners[i], container);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #include "import/examples.h"
 
+#include "base/flat_name.h"
 #include "formats/config/data.h"
 #include "serde/load.h"
 
@@ -33,6 +34,39 @@ static void add_examples(struct examples *examples, struct arena *arena, const d
     }
 }
 
+/* Stands in the map for a spelling that two keys share. */
+static const dynshape_node shared_spelling = {0};
+
+static const char *respell(struct arena *arena, const char *name) {
+    struct buffer spelling = {0};
+    flat_name_begin(&spelling, FLAT_DYNAMO, name);
+    const char *kept = arena_string(arena, buffer_text(&spelling));
+    arena->failed |= spelling.failed;
+    buffer_free(&spelling);
+    return kept ? kept : "";
+}
+
+static bool is_top_key(const dynshape_node *tensor) {
+    return tensor && tensor->name && tensor->parent && !tensor->parent->parent;
+}
+
+static void index_spellings(struct examples *examples, struct arena *arena) {
+    struct map seen = {0};
+    for (size_t i = 0; i < examples->count; i++) {
+        const dynshape_node *tensor = examples->items[i].tensor;
+        const char *key = is_top_key(tensor) ? respell(arena, tensor->name) : NULL;
+        if (key && map_add(&seen, arena, key, tensor)) {
+            map_add(&examples->respelt, arena, key, &shared_spelling);
+        }
+    }
+    for (size_t i = 0; i < examples->count; i++) {
+        const dynshape_node *tensor = examples->items[i].tensor;
+        if (is_top_key(tensor)) {
+            map_add(&examples->respelt, arena, respell(arena, tensor->name), tensor);
+        }
+    }
+}
+
 void index_examples(struct examples *examples, struct arena *arena, const dynshape_inputs *inputs) {
     struct buffer name = {0};
     if (inputs) {
@@ -43,9 +77,19 @@ void index_examples(struct examples *examples, struct arena *arena, const dynsha
     for (size_t i = 0; i < examples->count; i++) {
         map_add(&examples->by_name, arena, examples->items[i].name, &examples->items[i]);
     }
+    index_spellings(examples, arena);
 }
 
 const dynshape_node *find_example(const struct examples *examples, const char *name) {
     const struct named_example *example = map_get(&examples->by_name, name);
     return example ? example->tensor : NULL;
+}
+
+const dynshape_node *find_respelt_example(const struct examples *examples, struct arena *arena,
+                                          const char *name) {
+    const dynshape_node *tensor = find_example(examples, name);
+    if (!is_top_key(tensor)) {
+        tensor = map_get(&examples->respelt, respell(arena, name));
+    }
+    return tensor == &shared_spelling ? NULL : tensor;
 }

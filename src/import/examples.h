@@ -15,6 +15,7 @@ struct examples {
     struct named_example *items; /* in order */
     size_t count;
     struct map by_name; /* of items */
+    struct map respelt; /* the tensors at the top, by torch.onnx's spelling of their keys */
 };
 
 /* `examples` is zeroed, and `inputs` may be NULL. A failure shows in the arena. */
@@ -22,5 +23,10 @@ void index_examples(struct examples *examples, struct arena *arena, const dynsha
 
 /* The tensor, or NULL. */
 const dynshape_node *find_example(const struct examples *examples, const char *name);
+
+/* A tensor at the top whose key is `name`, or else the only one that torch.onnx would spell alike,
+ * as it does "past.0.Key" and "past_0_key". NULL if there is none. */
+const dynshape_node *find_respelt_example(const struct examples *examples, struct arena *arena,
+                                          const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "formats/open.h"
+#include "formats/trtexec/flags.h"
 #include "import/axes.h"
 #include "import/conditions.h"
 #include "import/config.h"
@@ -10,6 +11,7 @@
 #include "import/non_tensors.h"
 #include "import/range_findings.h"
 #include "import/ranges.h"
+#include "import/trtexec.h"
 #include "import/write.h"
 #include "json/source.h"
 
@@ -48,7 +50,8 @@ dynshape_status import_model(struct model *model, const struct buffer *config,
     struct shape_list shapes = {0};
     index_examples(&importer.examples, importer.arena, options->example);
     if (!has_failed(&importer) && model->format == MODEL_CONFIG) {
-        model_from_config(&importer, config, &shapes);
+        (is_trtexec_text(importer.arena, config) ? model_from_trtexec
+                                                 : model_from_config)(&importer, config, &shapes);
     }
     dynshape_builder *builder = has_failed(&importer) ? NULL : describe_spec(&importer);
     reporter->out_of_memory |= model->arena.failed;

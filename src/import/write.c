@@ -98,6 +98,10 @@ dynshape_builder *write_spec(const struct symbols *symbols) {
     for (size_t i = 0; i < symbols->root_count; i++) {
         const dynshape_range range = range_of_interval(symbols->roots[i]->range);
         dynshape_add_dim(writer.builder, symbols->roots[i]->name, range.min, range.max);
+        const int64_t *opt = map_get(&symbols->importer->opts, symbols->roots[i]->expr->name);
+        if (opt) {
+            dynshape_set_dim_opt(writer.builder, symbols->roots[i]->name, *opt);
+        }
         if (symbols->importer->is_declaration) {
             map_add(&writer.dim_names, symbols->importer->arena, symbols->roots[i]->name,
                     symbols->roots[i]);

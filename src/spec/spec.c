@@ -1,6 +1,9 @@
 #include "spec/spec.h"
 
+#include "spec/flat_index.h"
+
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,6 +18,7 @@ dynshape_spec *spec_new(void) {
 
 void dynshape_spec_free(dynshape_spec *spec) {
     if (spec) {
+        flat_index_free(spec->flat_index);
         struct arena arena = spec->arena;
         arena_free(&arena);
     }
@@ -28,6 +32,24 @@ dynshape_status spec_hand_over(dynshape_spec *spec, dynshape_status status,
     }
     *result = spec;
     return status;
+}
+
+const struct flat_index *spec_flat_index(const dynshape_spec *spec) {
+    struct flat_index *kept = spec->flat_index;
+    if (kept) {
+        return kept;
+    }
+    /* Every spec is on the heap, so this one field may be written through a const pointer. */
+    const union {
+        const dynshape_spec *shared;
+        dynshape_spec *owned;
+    } holder = {spec};
+    struct flat_index *made = flat_index_new(spec->tree);
+    if (atomic_compare_exchange_strong(&holder.owned->flat_index, &kept, made)) {
+        return made;
+    }
+    flat_index_free(made);
+    return kept;
 }
 
 size_t spec_dim_named(const dynshape_spec *spec, const char *name, size_t length) {

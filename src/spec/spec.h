@@ -40,6 +40,7 @@ struct dynshape_spec {
     const dynshape_node **slots; /* the leaves in document order */
     size_t slot_count;
     struct plan plan;
+    struct flat_index *_Atomic flat_index; /* only through spec_flat_index */
 };
 
 /* An empty spec, or NULL. */
@@ -47,6 +48,10 @@ dynshape_spec *spec_new(void);
 
 /* Gives the spec to the caller if `status` is DYNSHAPE_OK, and frees it if not. */
 dynshape_status spec_hand_over(dynshape_spec *spec, dynshape_status status, dynshape_spec **result);
+
+/* The flat names of a spec whose tree is a dict, or NULL if memory runs out. Few callers need them,
+ * so they are indexed on first use; any number of threads may ask at once. */
+const struct flat_index *spec_flat_index(const dynshape_spec *spec);
 
 /* The index of the dim that `length` bytes name, which the spec must have. */
 size_t spec_dim_named(const dynshape_spec *spec, const char *name, size_t length);

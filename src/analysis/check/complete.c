@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "serde/load.h"
 #include "spec/builder.h"
+#include "spec/flat_index.h"
 #include "json/source.h"
 
 struct completer {
@@ -135,11 +136,53 @@ static void complete_scalar_list(struct completer *completer, const dynshape_nod
     dynshape_end(completer->builder);
 }
 
+/* Where the example has flat names, the draft gives the nesting. */
+static void complete_parts(struct completer *completer, const dynshape_node *draft,
+                           const struct placed *place, const char *name) {
+    if (place && place->given) {
+        complete_node(completer, draft, place->given, name);
+    } else if (node_has_flat_parts(draft)) {
+        builder_begin_like(completer->builder, draft, name);
+        for (size_t i = 0; i < draft->count; i++) {
+            complete_parts(completer, draft->children[i],
+                           place && place->parts ? &place->parts[i] : NULL,
+                           draft->children[i]->name);
+        }
+        dynshape_end(completer->builder);
+    }
+}
+
+/* Both are dicts. An argument stands where the example first has a part of it. */
+static void complete_arguments(struct completer *completer, const dynshape_node *draft,
+                               const dynshape_node *example, const dynshape_node **partners) {
+    const struct placed *places = place_partners(&completer->scratch, draft, example, partners);
+    bool *is_written = ARENA_ARRAY(&completer->scratch, bool, draft->count);
+    const bool has_names = !completer->is_torch_exact;
+    (has_names ? dynshape_begin_dict : dynshape_begin_list)(completer->builder, NULL);
+    for (size_t i = 0; places && is_written && i < example->count; i++) {
+        const dynshape_node *given = example->children[i];
+        const dynshape_node *argument = partners[i] ? node_argument(partners[i]) : NULL;
+        if (!argument) {
+            complete_node(completer, NULL, given, has_names ? given->name : NULL);
+        } else if (!is_written[argument->index]) {
+            is_written[argument->index] = true;
+            complete_parts(completer, argument, &places[argument->index],
+                           has_names ? argument->name : NULL);
+        }
+    }
+    dynshape_end(completer->builder);
+}
+
 static void complete_container(struct completer *completer, const dynshape_node *draft,
                                const dynshape_node *example, const char *name) {
     const dynshape_node **partners =
         is_null(draft) ? NULL : pair_children(&completer->pairing, draft, example);
     if (!is_null(draft) && !partners) {
+        return;
+    }
+    if (partners && !draft->parent && draft->kind == DYNSHAPE_NODE_DICT &&
+        example->kind == DYNSHAPE_NODE_DICT) {
+        complete_arguments(completer, draft, example, partners);
         return;
     }
     /* At the top the names may come from either side. */
@@ -184,7 +227,7 @@ static dynshape_status complete(const dynshape_spec *draft, const dynshape_input
     }
     reporter_start(&completer.on_draft, findings, draft->source);
     reporter_start(&completer.on_example, findings, example->source);
-    completer.pairing = (struct pairing){&completer.on_example, &completer.scratch, true};
+    completer.pairing = (struct pairing){&completer.on_example, &completer.scratch, true, draft};
     builder_copy_dims(completer.builder, draft);
     /* PyTorch writes a null tree back as it is. */
     if (!completer.is_torch_exact || !is_null(draft->tree)) {

@@ -75,7 +75,7 @@ static void match_node(struct matcher *matcher, const dynshape_node *expected,
 
 struct slot_argument *match_inputs(const dynshape_spec *spec, const dynshape_node *inputs,
                                    struct reporter *reporter, struct arena *scratch) {
-    struct matcher matcher = {.pairing = {reporter, scratch, false},
+    struct matcher matcher = {.pairing = {reporter, scratch, false, spec},
                               .arguments =
                                   ARENA_ARRAY(scratch, struct slot_argument, spec->slot_count)};
     if (matcher.arguments) {

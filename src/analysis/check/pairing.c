@@ -129,11 +129,16 @@ static void pair_by_name(const struct pairing *pairing, const dynshape_node *exp
     if (!is_paired) {
         return;
     }
+    size_t paired = 0;
     for (size_t i = 0; i < given->count; i++) {
         partners[i] = find_child(&finder, given->children[i]->name, i);
         if (partners[i]) {
             is_paired[partners[i]->index] = true;
+            paired++;
         }
+    }
+    if (!given->parent && paired < given->count && pair_flat_inputs(pairing, given, partners)) {
+        return;
     }
     report_strays(pairing, expected, given, partners, is_paired);
     size_t missing = 0;

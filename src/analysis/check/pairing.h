@@ -2,16 +2,11 @@
 #ifndef ANALYSIS_CHECK_PAIRING_H
 #define ANALYSIS_CHECK_PAIRING_H
 
-#include "spec/tree.h"
+#include "analysis/check/flat_inputs.h"
 
-struct pairing {
-    struct reporter *reporter; /* on the inputs */
-    struct arena *scratch;
-    bool is_draft; /* which may leave arguments out */
-};
-
-/* Returns, for each child of `given`, its partner in `expected` or NULL. Reports what has no
- * partner. Returns NULL if the two cannot be paired at all, or memory runs out. */
+/* Returns, for each child of `given`, its partner in `expected` or NULL. At the top, the partner
+ * of a flat name lies deeper. Reports what has no partner. Returns NULL if the two cannot be paired
+ * at all, or memory runs out. */
 const dynshape_node **pair_children(const struct pairing *pairing, const dynshape_node *expected,
                                     const dynshape_node *given);
 

@@ -1,6 +1,7 @@
 /* Listing and finding slots, and explaining a refusal by slot. */
 #include "analysis/check/solve.h"
 #include "base/text.h"
+#include "spec/flat_index.h"
 
 #include <dynshape/serving.h>
 
@@ -34,8 +35,26 @@ static const dynshape_node *find_leaf(const dynshape_node *node, const char *pat
     return found;
 }
 
+static const dynshape_node *find_flat_leaf(const dynshape_spec *spec, const char *name) {
+    const struct flat_index *index =
+        spec->tree->kind == DYNSHAPE_NODE_DICT ? spec_flat_index(spec) : NULL;
+    const struct flat_meaning *meaning = index ? flat_index_find(index, name) : NULL;
+    if (!meaning || meaning->rival || node_is_container(meaning->node)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < spec->tree->count; i++) {
+        if (equals(spec->tree->children[i]->name, name)) {
+            return NULL; /* the exact key of a container */
+        }
+    }
+    return meaning->node;
+}
+
 bool dynshape_slot_find(const dynshape_spec *spec, const char *path, size_t *slot) {
     const dynshape_node *leaf = path ? find_leaf(spec->tree, path) : NULL;
+    if (path && !leaf) {
+        leaf = find_flat_leaf(spec, path);
+    }
     if (leaf && slot) {
         *slot = leaf->slot;
     }

@@ -205,7 +205,8 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
     if (example) {
         struct reporter silent;
         reporter_start(&silent, NULL, example->source);
-        const struct pairing pairing = {.reporter = &silent, .scratch = &planner->scratch};
+        const struct pairing pairing = {
+            .reporter = &silent, .scratch = &planner->scratch, .spec = spec};
         find_given(planner, &pairing, spec->tree, example->tree);
         planner->scratch.failed |= reporter_finish(&silent) == DYNSHAPE_NO_MEMORY;
     }

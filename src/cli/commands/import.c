@@ -90,7 +90,7 @@ const struct command import_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Make a spec from a .pt2, an .onnx, or an Olive or dynamic_axes config.",
+    .summary = "Make a spec from a .pt2, an .onnx, a JSON config or a trtexec command.",
     .example = "import examples/olive.json --rename sequence_length=seq",
     .options = (const struct option *const[]){&rename_option, &dim_option, &inputs_option,
                                               FINDINGS_OPTIONS, &output_option, NULL},

@@ -17,6 +17,7 @@ struct given_shape {
     const char *name;
     const char *sizes; /* as the items of a JSON array */
     bool has_slot;
+    size_t slot;
 };
 
 struct shape_writer {
@@ -60,8 +61,8 @@ static enum exit_code read_shape(struct job *job, struct shape_writer *writer, c
     if (!shape->name || !shape->sizes) {
         return out_of_memory();
     }
-    size_t slot = 0;
-    shape->has_slot = dynshape_slot_find(writer->spec, shape->name, &slot);
+    shape->has_slot = dynshape_slot_find(writer->spec, shape->name, &shape->slot);
+    const size_t slot = shape->slot;
     if (shape->has_slot && writer->sizes_by_slot[slot]) {
         return usage_error(job->arguments.command, NULL, "--shape is given twice for %s",
                            quote(shape->name).text);
@@ -138,6 +139,47 @@ static bool write_node(struct shape_writer *writer, const dynshape_node *node) {
     return true;
 }
 
+/* Whether the names can stand as they were typed, as the keys of a flat request: none has an index
+ * in brackets, and one at least is a flat name. */
+static bool are_flat_names(const struct shape_writer *writer) {
+    bool has_flat_name = false;
+    for (size_t i = 0; i < writer->count; i++) {
+        const struct given_shape *shape = &writer->shapes[i];
+        char *path = NULL;
+        if (!shape->has_slot) {
+            continue;
+        }
+        if (dynshape_node_path(dynshape_slot_node(writer->spec, shape->slot), &path) !=
+            DYNSHAPE_OK) {
+            writer->out->failed = true;
+            return false;
+        }
+        const bool is_path = equals(path, shape->name);
+        dynshape_free(path);
+        if (is_path && strchr(shape->name, '[')) {
+            return false;
+        }
+        has_flat_name |= !is_path;
+    }
+    return has_flat_name;
+}
+
+static void write_flat_request(struct shape_writer *writer) {
+    buffer_char(writer->out, '{');
+    for (size_t i = 0; i < writer->count; i++) {
+        const struct given_shape *shape = &writer->shapes[i];
+        buffer_string(writer->out, i ? ", " : "");
+        json_write_key(writer->out, shape->name);
+        if (shape->has_slot) {
+            writer->next_slot = shape->slot;
+            write_leaf(writer, dynshape_slot_node(writer->spec, shape->slot));
+        } else {
+            buffer_format(writer->out, "[%s]", shape->sizes);
+        }
+    }
+    buffer_char(writer->out, '}');
+}
+
 enum exit_code write_given_shapes(struct job *job, const dynshape_spec *spec,
                                   struct given_shapes *given) {
     struct buffer *out = &given->document.bytes;
@@ -161,8 +203,10 @@ enum exit_code write_given_shapes(struct job *job, const dynshape_spec *spec,
         all_have_slots &= writer.shapes[writer.count - 1].has_slot;
     }
     const dynshape_node *tree = dynshape_spec_tree(spec);
-    if (dynshape_node_kind_of(tree) == DYNSHAPE_NODE_DICT ||
-        (all_have_slots && dynshape_slot_count(spec))) {
+    if (are_flat_names(&writer)) {
+        write_flat_request(&writer);
+    } else if (dynshape_node_kind_of(tree) == DYNSHAPE_NODE_DICT ||
+               (all_have_slots && dynshape_slot_count(spec))) {
         write_node(&writer, tree);
     } else {
         /* The spec has no names, so the shapes count by position. */
