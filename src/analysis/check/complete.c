@@ -11,6 +11,7 @@
 struct completer {
     dynshape_builder *builder;
     bool is_torch_exact;
+    bool has_flat_names;
     struct arena scratch;
     struct reporter on_draft;
     struct reporter on_example;
@@ -162,6 +163,7 @@ static void complete_arguments(struct completer *completer, const dynshape_node 
     for (size_t i = 0; places && is_written && i < example->count; i++) {
         const dynshape_node *given = example->children[i];
         const dynshape_node *argument = partners[i] ? node_argument(partners[i]) : NULL;
+        completer->has_flat_names |= argument && !equals(argument->name, given->name);
         if (!argument) {
             complete_node(completer, NULL, given, has_names ? given->name : NULL);
         } else if (!is_written[argument->index]) {
@@ -219,7 +221,8 @@ static void complete_node(struct completer *completer, const dynshape_node *draf
 }
 
 static dynshape_status complete(const dynshape_spec *draft, const dynshape_inputs *example,
-                                unsigned flags, dynshape_findings *findings, dynshape_spec **spec) {
+                                unsigned flags, dynshape_findings *findings, bool *has_flat_names,
+                                dynshape_spec **spec) {
     struct completer completer = {.is_torch_exact = flags & DYNSHAPE_TORCH_EXACT};
     dynshape_status status = dynshape_builder_new(&completer.builder);
     if (status != DYNSHAPE_OK) {
@@ -242,6 +245,7 @@ static dynshape_status complete(const dynshape_spec *draft, const dynshape_input
         report_help(&completer.on_draft, "to keep them, dump without --torch-exact");
     }
     completer.on_draft.out_of_memory |= completer.scratch.failed;
+    *has_flat_names = completer.has_flat_names;
     arena_free(&completer.scratch);
     status = source_finish(&completer.on_draft);
     status = worse_status(status, source_finish(&completer.on_example));
@@ -263,15 +267,23 @@ dynshape_status dynshape_complete_draft(const char *text, size_t length, const c
     }
     dynshape_spec *draft = NULL;
     dynshape_spec *completed = NULL;
+    dynshape_spec *named = NULL;
+    bool has_flat_names = false;
     dynshape_status status = load_document(text, length, name, OUTLINE_DRAFT, findings, &draft);
     if (status == DYNSHAPE_OK) {
-        status = complete(draft, example, flags, findings, &completed);
+        status = complete(draft, example, flags, findings, &has_flat_names, &completed);
+    }
+    /* PyTorch's layout has no names by which to pair a flat example. */
+    if (status == DYNSHAPE_OK && has_flat_names && (flags & DYNSHAPE_TORCH_EXACT)) {
+        status = complete(draft, example, 0, NULL, &has_flat_names, &named);
     }
     if (status == DYNSHAPE_OK) {
         rule_set settled = rule_set_of(RULE_UNCHECKED_AXIS);
         rule_set_add(&settled, RULE_MATCHED_BY_POSITION);
-        status = check_inputs(completed, example, DYNSHAPE_CHECK_TRACING, settled, findings, NULL);
+        status = check_inputs(named ? named : completed, example, DYNSHAPE_CHECK_TRACING, settled,
+                              findings, NULL);
     }
+    dynshape_spec_free(named);
     dynshape_spec_free(draft);
     return spec_hand_over(completed, status, spec);
 }

@@ -171,7 +171,9 @@ static void doubt_other_flag(struct flag_reader *reader, const struct word *word
     for (size_t i = 0; flag_names[i]; i++) {
         suggest_consider(&suggestion, flag_names[i]);
     }
-    if (suggestion.best && looks_like_shape(&(struct word){.text = word->text + length})) {
+    const bool is_for_calibration = find_word(word->text, length, "Calib") != NULL;
+    if (suggestion.best && !is_for_calibration &&
+        looks_like_shape(&(struct word){.text = word->text + length})) {
         report(reader->reporter, RULE_BAD_MODEL, in_word(word, 0, length),
                "trtexec has no such flag");
         report_help(reader->reporter, "did you mean %s?", suggestion.best);
