@@ -77,6 +77,7 @@ test-torch: all
 	$(call in_env,torch-2.14) $(PYTEST) tests/torch
 	$(call in_env,torch-2.9) $(PYTEST) tests/torch tests/onnx
 	$(call in_env,transformers) $(PYTEST) tests/transformers
+	$(call in_env,tutorial) $(PYTEST) tests/tutorial
 	$(call in_env,torchvision) $(PYTEST) tests/torchvision_ops
 
 test-release: all

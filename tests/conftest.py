@@ -69,6 +69,36 @@ def dynshape(build):
     return run
 
 
+def run_session(block):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        process = subprocess.run(
+            ["sh", "-c", command], capture_output=True, encoding="utf-8", check=False
+        )
+        assert process.stderr + process.stdout == expected, command
+
+
+@pytest.fixture
+def run_page(build, tmp_path, monkeypatch):
+    """Runs the `python` and `shell-session` blocks of a page in docs/. Returns what it defined."""
+
+    def run(page):
+        text = (REPOSITORY / "docs" / page).read_text(encoding="utf-8")
+        blocks = re.findall(r"^```(\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+        assert blocks
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("PATH", f"{build}{os.pathsep}{os.environ['PATH']}")
+        names = {"__name__": "page"}
+        for language, block in blocks:
+            if language == "python":
+                exec(block, names)
+            else:
+                assert language == "shell-session"
+                run_session(block)
+        return names
+
+    return run
+
+
 @pytest.fixture
 def write_json(tmp_path):
     """Writes a value as JSON, or bytes as they are, to a temporary file. Returns its path."""

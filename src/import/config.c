@@ -196,7 +196,7 @@ static void add_example_children(struct config_import *import, const struct conf
             add_example_argument(import, paired[i], child, (struct slot){container, key});
         } else if (paired[i]) {
             report_ambiguous_example(import, child, paired[i], owners[i]);
-        } else if (!is_added[owners[i] - entry->children]) {
+        } else if (count && !is_added[owners[i] - entry->children]) {
             is_added[owners[i] - entry->children] = true;
             add_flat_argument(import, owners[i], container);
         }
