@@ -64,6 +64,10 @@ dynshape_status fail_in_turn(public_call *call, struct subject subject) {
     static struct run whole;
     static struct run failed;
     subject.label = subject.label ? subject.label : subject.text;
+    /* A spec keeps the index that its first unknown name makes, which would look like a leak. */
+    if (subject.spec) {
+        assert_false(dynshape_slot_find(subject.spec, "no such input", NULL));
+    }
     dynshape_status statuses[2];
     for (size_t with_findings = 0; with_findings < 2; with_findings++) {
         run_call(call, &subject, with_findings, 0, &whole);
