@@ -106,6 +106,10 @@ class OptSize(Structure):
     _fields_ = (("dim", c_char_p), ("size", c_int64))
 
 
+class OptShape(Structure):
+    _fields_ = (("input", c_char_p), ("sizes", POINTER(c_int64)), ("rank", c_size_t))
+
+
 class Renaming(Structure):
     _fields_ = (("old", c_char_p), ("new", c_char_p))
 
@@ -157,6 +161,8 @@ class EmitOptions(Options):
         ("names", _STRINGS),
         ("name_count", c_size_t),
         ("model_path", c_char_p),
+        ("opt_shapes", POINTER(OptShape)),
+        ("opt_shape_count", c_size_t),
     )
 
 

@@ -95,6 +95,8 @@ def test_emit_options():
     example = {"image": SimpleNamespace(shape=(2, 3, 32, 64))}
     flags = ds.emit("unet.json", "trtexec", opt={"batch": 5}, inputs=example)
     assert "--optShapes=image:5x3x32x64" in flags
+    flags = ds.emit("unet.json", "trtexec", opt={"image": (4, 3, 512, 64)})
+    assert "--optShapes=image:4x3x512x64" in flags
 
 
 def test_only_a_proof_that_holds_is_true(tool):

@@ -167,3 +167,15 @@ dynshape.verify("examples/pairs.pt2", spec)
 dynshape.emit(spec, "python")
 """
     subprocess.run([sys.executable, "-c", script], cwd=repository, check=True)
+
+
+def test_flat_names_are_quick_once_seen(decoder, monkeypatch):
+    def flat(past):
+        cache = {f"kv_{i}_{j}": (2, 8, past, 64) for i in (1, 0) for j in (0, 1)}
+        return {**cache, "ids": (2, 3), "mask": (2, past + 3)}
+
+    assert decoder.check(kwargs=flat(4))["past"] == 4
+    with pytest.raises(ds.DynshapeError, match="kv_1_0"):
+        decoder.check(kwargs={**flat(4), "kv_1_0": (2, 8, 5, 64)})
+    monkeypatch.delattr(_spec, "check_fully")
+    assert decoder.check(kwargs=flat(9)) == {"batch": 2, "past": 9, "seq": 3}
