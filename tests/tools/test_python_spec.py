@@ -123,6 +123,11 @@ def mutated(value, generator):
     return value
 
 
+def flattened(call):
+    cache = {f"kv_{i}_{j}": call["kv"][i][j] for i in (0, 1) for j in (0, 1)}
+    return {"ids": call["ids"], "mask": call["mask"], **cache}
+
+
 def outcome(check):
     with contextlib.suppress(ds.DynshapeError):
         return check()
@@ -137,7 +142,8 @@ def test_the_quick_check_agrees_with_the_full_one(name, repository):
     example["nest"] = {"a": [[2], None], "b": [3, 3]}
     inputs = None if name else example
     calls = ds.sample(spec, 100, inputs=inputs) + ds.sample(spec, 50, invalid=True, inputs=inputs)
-    calls += [mutated(generator.choice(calls[:100]), generator) for _ in range(1500)]
+    sound = calls[:100] + [flattened(call) for call in calls[:100] if "kv" in call]
+    calls += sound + [mutated(generator.choice(sound), generator) for _ in range(1500)]
     for call in (call for call in calls if isinstance(call, dict)):
         full = outcome(lambda call=call: ds.check(source, kwargs=call))
         assert outcome(lambda call=call: spec.check(kwargs=call)) == full, call
