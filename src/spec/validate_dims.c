@@ -83,7 +83,7 @@ void validate_dims(struct validator *validator) {
     sort_dims(outline);
 
     for (size_t i = 0; i < outline->dim_count; i++) {
-        struct declared_dim *declared = outline->dims[i];
+        struct declared_dim *declared = dim_in_turn(outline, i);
         declared->dim.self = (dynshape_term){1, i};
         declared->dim.greatest = declared->dim.range.high;
         spec->dims[i] = declared->dim;

@@ -97,7 +97,8 @@ static void validate_list(struct validator *validator, const struct declared_lis
 void validate_lists(struct validator *validator) {
     const struct outline *outline = validator->outline;
     for (size_t i = 0; i < outline->dim_count; i++) {
-        validate_list(validator, &outline->dims[i]->derived, outline->dims[i]);
+        struct declared_dim *declared = dim_in_turn(outline, i);
+        validate_list(validator, &declared->derived, declared);
     }
     validate_list(validator, &outline->sums, NULL);
 }

@@ -110,7 +110,7 @@ void validate_usage(struct validator *validator) {
         }
     }
     for (size_t i = 0; i < outline->dim_count; i++) {
-        check_dim(validator, outline->dims[i]);
+        check_dim(validator, dim_in_turn(outline, i));
     }
     warn_of_sums(validator, first_sum);
     if (validator->spec->schema) {

@@ -73,4 +73,19 @@ void validate_outputs(struct validator *validator);
 /* validate_usage.c: the rules that need to know how every dim and listing is used. */
 void validate_usage(struct validator *validator);
 
+/* For a pass over all dims. They lie in memory as they were written and are visited by name, so in
+ * a large spec each would miss the cache unless it were fetched some turns ahead. */
+static inline struct declared_dim *dim_in_turn(const struct outline *outline, size_t index) {
+    enum { NEAR = 4, FAR = 8, CACHE_LINE_BYTES = 64 };
+    if (index + FAR < outline->dim_count) {
+        const char *far = (const char *)outline->dims[index + FAR];
+        for (size_t offset = 0; offset < sizeof(struct declared_dim); offset += CACHE_LINE_BYTES) {
+            __builtin_prefetch(far + offset);
+        }
+        __builtin_prefetch(outline->dims[index + NEAR]->dim.name);
+        __builtin_prefetch(outline->dims[index + NEAR]->derived.entries);
+    }
+    return outline->dims[index];
+}
+
 #endif
