@@ -1,5 +1,6 @@
 #include "cli/io/framing.h"
 
+#include "json/brackets.h"
 #include "json/foreign_file.h"
 
 #include <errno.h>
@@ -47,18 +48,9 @@ static struct line survey_line(const char *text, size_t length) {
     }
     line.first = text[indent];
     line.last = text[length - 1];
-    static const int8_t depth_changes[256] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
-    /* A mask takes the place of branches, which strings of unequal lengths would mispredict. */
-    int64_t outside_string = -1;
-    for (size_t i = indent; i < length; i++) {
-        const unsigned char byte = (unsigned char)text[i];
-        line.depth_change += depth_changes[byte] & outside_string;
-        outside_string ^= -(int64_t)(byte == '"');
-        if (byte == '\\' && !outside_string) {
-            i++;
-        }
-    }
-    line.ends_in_string = !outside_string;
+    const struct bracket_count brackets = count_brackets(text + indent, length - indent);
+    line.depth_change = brackets.depth_change;
+    line.ends_in_string = brackets.ends_in_string;
     return line;
 }
 
