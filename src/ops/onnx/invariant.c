@@ -1,5 +1,7 @@
 #include "ops/onnx/invariant.h"
 
+#include "symbolic/substitute.h"
+
 enum { MAX_FOLLOWED_ELEMENTS = 8 };
 
 /* An integer that is `first` at turn 0, and from `second` on grows evenly. */
@@ -33,13 +35,33 @@ static void weaken(struct series *series, const struct expr *actual) {
     series->unknown = actual && (actual->roles & ROLE_DATA) ? ROLE_DATA : ROLE_OPAQUE;
 }
 
-static struct series series_of(const struct expr *first, const struct expr *second,
-                               const struct expr *third, uint32_t first_inner_id) {
-    struct series series = {first, second, expr_subtract(third, second), 0};
-    if (!first || has_inner_symbol(second, first_inner_id) ||
-        has_inner_symbol(series.growth, first_inner_id)) {
-        weaken(&series, third);
+/* The constant that `change` is wherever `given` holds, or else `change`. A slice such as x[i:i +
+ * 1] is empty only at sizes at which its turn is not taken. */
+static const struct expr *settled(struct step *step, const struct expr *change,
+                                  const struct expr *given) {
+    struct run *run = step->run;
+    struct bindings point = {0};
+    given = expr_and(expr_and(run->facts, run->path), given);
+    if (!change || !given || !(change->symbol_mask & given->symbol_mask) || !given->is_affine ||
+        solver_find(&run->solver, given, &point) != ANSWER_SOMETIMES) {
+        return change;
     }
+    complete_point(&point, change);
+    const struct expr *there = expr_substitute(change, point);
+    return solver_proves(&run->solver, given, expr_equal(change, there)) ? there : change;
+}
+
+static struct series series_of(const struct first_turns *turns, const struct expr *first,
+                               const struct expr *second, const struct expr *third) {
+    struct series series = {first, second, expr_subtract(third, second), 0};
+    if (!first || has_inner_symbol(second, turns->first_inner_id) ||
+        has_inner_symbol(series.growth, turns->first_inner_id)) {
+        weaken(&series, third);
+        return series;
+    }
+    series.second =
+        expr_add(first, settled(turns->step, expr_subtract(second, first), turns->takes_one));
+    series.growth = settled(turns->step, series.growth, turns->takes_two);
     return series;
 }
 
@@ -69,16 +91,17 @@ static void require_one_rank(struct step *step, const struct tensor *a, const st
     }
 }
 
-struct invariant *guess_invariant(struct step *step, const struct tensor *const seen[3],
-                                  uint32_t first_inner_id) {
+struct invariant *guess_invariant(const struct first_turns *turns,
+                                  const struct tensor *const seen[3]) {
+    struct step *step = turns->step;
     struct invariant *invariant = STEP_ARRAY(step, struct invariant, 1);
     const struct tensor *shaped[3] = {seen[0], seen[1], seen[2]};
     require_one_rank(step, seen[0], seen[1]);
     require_one_rank(step, seen[0], seen[2]);
     *invariant = (struct invariant){.run = step->run, .initial = seen[0]};
     if (seen[0]->kind == TENSOR_SEQUENCE) {
-        invariant->length = series_of(seen[0]->sequence->length, seen[1]->sequence->length,
-                                      seen[2]->sequence->length, first_inner_id);
+        invariant->length = series_of(turns, seen[0]->sequence->length, seen[1]->sequence->length,
+                                      seen[2]->sequence->length);
         shaped[0] = shaped[1] = last_item(step, seen[1]);
         shaped[2] = last_item(step, seen[2]);
         if (!shaped[1] || !shaped[2]) {
@@ -89,8 +112,7 @@ struct invariant *guess_invariant(struct step *step, const struct tensor *const 
     invariant->later = of_kind(step, shaped[2], TENSOR_SHAPED);
     for (size_t i = 0; i < shaped[0]->rank; i++) {
         struct series *size = &invariant->sizes[i];
-        *size = series_of(shaped[0]->sizes[i], shaped[1]->sizes[i], shaped[2]->sizes[i],
-                          first_inner_id);
+        *size = series_of(turns, shaped[0]->sizes[i], shaped[1]->sizes[i], shaped[2]->sizes[i]);
         size->first =
             shaped[0] == seen[0] ? size->first : expr_subtract(size->second, size->growth);
     }
@@ -100,9 +122,8 @@ struct invariant *guess_invariant(struct step *step, const struct tensor *const 
         count <= MAX_FOLLOWED_ELEMENTS && constant_count(seen[1]) == count &&
         constant_count(seen[2]) == count) {
         for (int64_t i = 0; i < count; i++) {
-            invariant->elements[invariant->element_count++] =
-                series_of(nth_element(seen[0], i), nth_element(seen[1], i), nth_element(seen[2], i),
-                          first_inner_id);
+            invariant->elements[invariant->element_count++] = series_of(
+                turns, nth_element(seen[0], i), nth_element(seen[1], i), nth_element(seen[2], i));
         }
     }
     return invariant;

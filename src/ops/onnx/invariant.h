@@ -7,10 +7,16 @@
 
 struct invariant;
 
-/* `seen` holds the value before the first turn, and after each of the first two. Symbols from
- * `first_inner_id` on were made within those turns. */
-struct invariant *guess_invariant(struct step *step, const struct tensor *const seen[3],
-                                  uint32_t first_inner_id);
+struct first_turns {
+    struct step *step;
+    uint32_t first_inner_id;      /* symbols from this on were made within the first two turns */
+    const struct expr *takes_one; /* true wherever the loop takes the first */
+    const struct expr *takes_two;
+};
+
+/* `seen` holds the value before the first turn, and after each of the first two. */
+struct invariant *guess_invariant(const struct first_turns *turns,
+                                  const struct tensor *const seen[3]);
 
 /* The value after this many turns. */
 const struct tensor *invariant_after(struct step *step, const struct invariant *invariant,

@@ -135,7 +135,8 @@ static const struct expr *turns_within(const struct loop *loop, const struct exp
 static struct invariant **guess_invariants(const struct loop *loop, const struct expr *runs) {
     struct step *step = loop->step;
     const size_t requirement_count = step->run->requirement_count;
-    const uint32_t first_inner_id = step->run->algebra.count;
+    const struct expr *runs_twice = expr_at_least(turns_within(loop, number(step, 2)), 2);
+    const struct first_turns turns = {step, step->run->algebra.count, runs, runs_twice};
     const struct tensor **first = run_turn(loop, number(step, 0), step->inputs + 2, runs);
     if (always_fails(loop, first)) {
         return NULL;
@@ -151,7 +152,7 @@ static struct invariant **guess_invariants(const struct loop *loop, const struct
     struct invariant **invariants = STEP_ARRAY(step, struct invariant *, loop->carried_count);
     for (size_t i = 0; i < loop->carried_count; i++) {
         const struct tensor *seen[] = {step->inputs[i + 2], first[i + 1], second[i + 1]};
-        invariants[i] = guess_invariant(step, seen, first_inner_id);
+        invariants[i] = guess_invariant(&turns, seen);
     }
     return invariants;
 }
