@@ -18,6 +18,7 @@ struct element_memo {
     struct table *table; /* of a constant, or of unknown elements */
     bool is_progression; /* the constant rises or falls evenly */
     struct extreme_element extremes[2];
+    const struct expr *nonzero_count;
 };
 
 static struct element_memo *memo_of(const struct tensor *tensor) {
@@ -52,6 +53,26 @@ const struct expr *unknown_element(const struct tensor *tensor, const struct exp
         memo->table->bounds = range;
     }
     return expr_lookup(memo->table, offset_of(tensor, position));
+}
+
+static const struct expr *element_count(const struct tensor *tensor) {
+    const struct expr *count = expr_integer(&tensor->run->algebra, 1);
+    for (size_t i = 0; i < tensor->rank; i++) {
+        count = expr_multiply(count, tensor->sizes[i]);
+    }
+    return count;
+}
+
+const struct expr *shared_nonzero_count(const struct tensor *tensor, const struct expr *fresh) {
+    const struct expr *count = element_count(tensor);
+    const struct tensor *earlier = tensor->same_elements;
+    /* One with fewer elements has been repeated. */
+    struct element_memo *memo =
+        memo_of(earlier && count && element_count(earlier) == count ? earlier : tensor);
+    if (memo && !memo->nonzero_count) {
+        memo->nonzero_count = fresh;
+    }
+    return memo ? memo->nonzero_count : fresh;
 }
 
 static void tabulate(struct element_memo *memo, const struct constant *constant,

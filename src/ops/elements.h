@@ -23,6 +23,10 @@ const struct expr *offset_of(const struct tensor *tensor, const struct expr *con
 const struct expr *unknown_element(const struct tensor *tensor, const struct expr *const *position,
                                    struct interval range);
 
+/* How many elements are not 0, where that is unknown: `fresh`, unless the same elements have been
+ * counted before. So x[mask] and y[mask] have one length. */
+const struct expr *shared_nonzero_count(const struct tensor *tensor, const struct expr *fresh);
+
 /* Works out the elements of a small tensor now, so that a long chain of them needs no recursion. */
 void settle_small_tensor(const struct tensor *tensor);
 

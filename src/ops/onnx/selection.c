@@ -16,7 +16,11 @@ static const struct expr *nonzero_count(struct step *step, const struct tensor *
             count = expr_add(count, expr_and(is_set, expr_at_least(length, i + 1)));
         }
     }
-    return count ? count : data_dependent_size(step, 0, length);
+    if (count) {
+        return count;
+    }
+    count = data_dependent_size(step, 0, length);
+    return length && length == size_product(x, 0, x->rank) ? shared_nonzero_count(x, count) : count;
 }
 
 /* The offset of the element that is not 0 and has `rank` such before it; NULL if it is not known.
