@@ -79,6 +79,9 @@ static void the_natural_part(void **state) {
 
 static void ties_and_sums(void **state) {
     (void)state;
+    CHECK("x = [h, w]; y = [a, b]; Reshape(x, Shape(y))",
+          SPEC("[['h', 'w'], ['a', 'b']]", ANY("a") ", " ANY("b") ", " ANY("h") ", " ANY("w")),
+          SPEC("[['h', 'w'], ['h', 'w']]", ANY("h") ", " ANY("w")), LOSSY);
     CHECK("x = [n]; y = [m]; Reshape(Concat(x, x, axis=0), Shape(y))", ANY_TWO,
           SPEC("[['n'], ['2*n']]", DIM("n", 1, null, "'2*n'")), "");
     CHECK("x = [n]; y = [m]; Reshape(Concat(y, @[1], axis=0), Shape(x))",
@@ -94,6 +97,25 @@ static void ties_and_sums(void **state) {
           SPEC_WITH_SUMS("[['n'], ['m'], ['m + n']]", DIM("m", 7, 60, "") ", " DIM("n", 1, 2, ""),
                          "'m + n'"),
           LOSSY);
+}
+
+static void the_strictest_layer_is_named(void **state) {
+    (void)state;
+    struct strbuf names = {0};
+    const char *cursor =
+        "x = [1, 1, n]; first = Conv(x, @[1, 1, 3]); last = Conv(first, @[1, 1, 5]); last";
+    dynshape_model *model = model_of_graph(onnx_graph_from_text(&cursor, &names), 19, NULL);
+    dynshape_spec *spec = spec_or_fail(SPEC("[[1, 1, 'n']]", ANY("n")));
+    dynshape_spec *inferred = NULL;
+    char *changes = NULL;
+    assert_int_equal(dynshape_infer(model, spec, NULL, NULL, &inferred, NULL, &changes),
+                     DYNSHAPE_OK);
+    assert_string_equal(changes, "n: was 1.., now 7.., because of Conv \"last\"\n");
+    dynshape_free(changes);
+    dynshape_spec_free(inferred);
+    dynshape_spec_free(spec);
+    dynshape_model_free(model);
+    free(names.bytes);
 }
 
 static void constraints(void **state) {
@@ -222,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(ranges_and_steps),
                                        cmocka_unit_test(the_natural_part),
                                        cmocka_unit_test(ties_and_sums),
+                                       cmocka_unit_test(the_strictest_layer_is_named),
                                        cmocka_unit_test(constraints),
                                        cmocka_unit_test(the_rest_of_a_spec_follows),
                                        cmocka_unit_test(an_example_is_kept),

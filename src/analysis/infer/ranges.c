@@ -13,6 +13,28 @@ static void credit_part(struct chooser *chooser, const struct expr *dim,
                region_dim_named(chooser->region, dim->name));
 }
 
+/* The strictest layer is the one that refuses a working shape at `end`, once it is moved by `step`.
+ */
+static void credit_end(struct chooser *chooser, const struct expr *dim, const struct expr *dropped,
+                       int64_t end, int64_t step) {
+    struct trial *trial = chooser->trial;
+    const struct requirement *cause = NULL;
+    struct bindings point = {0};
+    const struct expr *moved = expr_and(dropped, expr_is(expr_plus(dim, -step), end));
+    if (!expr_is_constant(moved, 0) &&
+        solver_find(trial->inquiry.solver, expr_and(chooser->wanted, expr_is(dim, end)), &point) ==
+            ANSWER_SOMETIMES) {
+        for (size_t i = 0; i < point.count; i++) {
+            const struct binding other = point.items[i];
+            moved = other.symbol == dim ? moved
+                                        : expr_and(moved, expr_equal(other.symbol, other.value));
+        }
+        cause = find_cause(trial, moved, dim);
+    }
+    credit_dim(chooser->account, cause ? cause : find_cause(trial, dropped, dim),
+               region_dim_named(chooser->region, dim->name));
+}
+
 /* The sizes between those kept, and the next ones on either side, may each have their own cause. */
 static void credit_progression(struct chooser *chooser, struct progression kept) {
     const struct expr *dim = kept.dim;
@@ -21,8 +43,10 @@ static void credit_progression(struct chooser *chooser, struct progression kept)
     const struct expr *in_step = in_progression(
         (struct progression){dim, kept.low % kept.stride, NO_UPPER_BOUND, kept.stride});
     credit_part(chooser, dim, gaps);
-    credit_part(chooser, dim, expr_and(in_step, expr_not(expr_at_least(dim, kept.low))));
-    credit_part(chooser, dim, expr_and(in_step, expr_not(expr_at_most(dim, kept.high))));
+    credit_end(chooser, dim, expr_and(in_step, expr_not(expr_at_least(dim, kept.low))), kept.low,
+               -kept.stride);
+    credit_end(chooser, dim, expr_and(in_step, expr_not(expr_at_most(dim, kept.high))), kept.high,
+               kept.stride);
 }
 
 /* Whether neither a max nor a constraint ends the dim's range. */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_COMPARISONS = 32, MAX_RELATED_DIMS = 4, MAX_CANDIDATES = 96 };
+enum { MAX_COMPARISONS = 32, MAX_RELATED_DIMS = 4, MAX_HALVED_DIMS = 7, MAX_CANDIDATES = 96 };
 
 /* Polynomials: each is to be 0 for a tie, and at most 0 for a constraint. */
 struct candidates {
@@ -234,6 +234,55 @@ static bool relate_for(struct chooser *chooser, const struct expr *holds, const 
     return false;
 }
 
+static size_t appearance_of(const struct chooser *chooser, const struct expr *dim) {
+    return region_dim_named(chooser->region, dim->name)->appearance;
+}
+
+/* Two images that must have the same area need a tie for each axis, and no one tie is enough. So
+ * the later half of the demand's dims is tied to the earlier half, in the order of the axes. */
+static bool tie_halves(struct chooser *chooser, const struct expr *holds,
+                       const struct expr *given) {
+    const struct verification *verification = &chooser->trial->verification;
+    const struct expr *dims[MAX_HALVED_DIMS];
+    size_t count = 0;
+    for (size_t i = 0; i < verification->spec->dim_count; i++) {
+        const struct expr *dim = verification->dims[i];
+        if (!has_symbol_in(holds, dim)) {
+            continue;
+        }
+        if (count == MAX_HALVED_DIMS) {
+            return false;
+        }
+        size_t place = count++;
+        for (; place && appearance_of(chooser, dims[place - 1]) > appearance_of(chooser, dim);
+             place--) {
+            dims[place] = dims[place - 1];
+        }
+        dims[place] = dim;
+    }
+    const size_t half = count / 2;
+    if (half < 2) {
+        return false;
+    }
+    /* One dim more comes first, and is the batch that both have. */
+    const struct expr *const *earlier = dims + count % 2;
+    const struct expr *wanted = chooser->wanted;
+    for (size_t i = 0; i < half; i++) {
+        given = expr_replace(given, earlier[half + i], earlier[i]);
+        holds = expr_replace(holds, earlier[half + i], earlier[i]);
+        wanted = expr_and(wanted, expr_equal(earlier[half + i], earlier[i]));
+    }
+    if (inquire(&chooser->trial->inquiry, wanted, NULL) != ANSWER_SOMETIMES ||
+        !seems_enough(chooser->trial, given, holds)) {
+        return false;
+    }
+    bool has_changed = false;
+    for (size_t i = 0; i < half; i++) {
+        has_changed |= apply(chooser, expr_subtract(earlier[half + i], earlier[i]), true);
+    }
+    return has_changed;
+}
+
 bool relate_to_meet_demand(struct chooser *chooser) {
     struct trial *trial = chooser->trial;
     const struct expr *given = trial->verification.run.facts;
@@ -245,7 +294,8 @@ bool relate_to_meet_demand(struct chooser *chooser) {
     for (size_t i = 0; i < trial->demand_count; i++) {
         const struct expr *holds = trial->demands[i].holds;
         if (is_on_several(&trial->demands[i]) && !is_never(chooser, given, expr_not(holds)) &&
-            (relate_for(chooser, holds, given, false) || relate_for(chooser, holds, given, true))) {
+            (tie_halves(chooser, holds, given) || relate_for(chooser, holds, given, false) ||
+             relate_for(chooser, holds, given, true))) {
             return true;
         }
     }
