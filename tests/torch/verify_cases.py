@@ -158,6 +158,8 @@ OPERATORS = {
     "replicate": Case(lambda x: functional.pad(x, (1, 2), "replicate"), "a 2 b"),
     "circular": Case(lambda x: functional.pad(x, (2, 0), "circular"), "a 2 b"),
     "unfold": Case(lambda x: x.unfold(1, 2, 3)),
+    "im2col": through(nn.Unfold((3, 2), (1, 2), (1, 0), (2, 1)), "a 2 b 4"),
+    "im2col_unbatched": through(nn.Unfold(2), "a b 3"),
     "slice_scatter": Case(lambda x: x.slice_scatter(x[:, :2], 1, -2)),
     "select_scatter": Case(lambda x: x.select_scatter(x[0], 0, 1)),
     "unlisted": Case(lambda x: x.kthvalue(2)[0], decided_from=2),

@@ -128,6 +128,24 @@ static void pool(struct step *step) {
     give_pooled(step, &shape);
 }
 
+/* What torch.nn.functional.unfold calls: a column for each place of the window. */
+static void image_to_columns(struct step *step) {
+    const struct tensor *x = input(step, 0);
+    const size_t first = first_spatial_axis(step);
+    require_filled(step, x, first - 1, number(step, 0));
+    const struct expr *rows = x->sizes[first - 1];
+    const struct expr *columns = number(step, 1);
+    for (size_t i = first; i < x->rank; i++) {
+        const struct expr *kernel = per_axis(step, "kernel_size", i - first, NULL);
+        const struct expr *span = window_span(step, kernel, i - first);
+        rows = expr_multiply(rows, kernel);
+        columns =
+            expr_multiply(columns, convolved_size(step, axis_of(x, i), i - first, span, false));
+    }
+    set_output(step, 0, x->type,
+               first == 2 ? SHAPE(x->sizes[0], rows, columns) : SHAPE(rows, columns));
+}
+
 /* An average to a single place is worked out as a mean, which takes an empty axis. */
 static void adaptive_pool(struct step *step) {
     const struct tensor *x = input(step, 0);
@@ -195,6 +213,7 @@ static const struct op ops[] = {
     CONVOLUTION("conv_transpose2d", 2),
     CONVOLUTION("conv_transpose3d", 3),
     CONVOLUTION("convolution", 0),
+    ATEN("im2col", "self", image_to_columns, 2),
     ATEN("max_pool1d", "self", pool, 1),
     ATEN("max_pool2d", "self", pool, 2),
     ATEN("max_pool2d_with_indices", "self", pool, 2),
