@@ -232,6 +232,17 @@ static struct place place_of(const struct explanation *explanation) {
                : at_key(at_node(&verification->reporter, spec->tree));
 }
 
+/* The sizes of the nchwc operators hang on the vector width of a processor, which no file gives. */
+static void write_rule_help(struct buffer *help, const struct step *step) {
+    if (starts_with(step->node->op, "com.microsoft.nchwc::")) {
+        buffer_string(help, "ONNX Runtime laid this model out for one kind of processor; verify "
+                            "the original, or one saved with ORT_ENABLE_EXTENDED");
+        return;
+    }
+    buffer_string(help, "declare its rule with --ops FILE, starting from ");
+    write_starter_rule(help, step);
+}
+
 static void report_fault(struct verification *verification, const struct fault *fault,
                          bool is_sure) {
     const struct requirement *requirement = fault->requirement;
@@ -261,8 +272,7 @@ static void report_fault(struct verification *verification, const struct fault *
     }
     if (fault->kind == FAULT_MAY_FAIL && equals(requirement->wording.format, HAS_NO_RULE)) {
         buffer_string(&explanation.help, explanation.help.length ? "; or " : "");
-        buffer_string(&explanation.help, "declare its rule with --ops FILE, starting from ");
-        write_starter_rule(&explanation.help, requirement->step);
+        write_rule_help(&explanation.help, requirement->step);
     }
     struct place place;
     if (!refer_to_output(verification, fault, &place, &explanation.help)) {
