@@ -10,6 +10,17 @@ void draw_json(struct buffer *out, struct view *view);
 void draw_dot(struct buffer *out, struct view *view);
 void draw_tensorboard(struct buffer *out, struct view *view);
 
+/* footnotes.c */
+
+struct footnotes {
+    const char **sizes; /* the first is "#1" */
+    size_t count;
+};
+
+/* In the tensors that shown layers give, puts "#N" for each size that is too long for a row. */
+struct footnotes shorten_sizes(struct view *view);
+void write_footnotes(struct buffer *out, struct footnotes notes);
+
 /* words.c */
 
 const char *element_type_word(enum element_type type); /* NULL if it is not known */

@@ -140,6 +140,7 @@ static void write_totals(struct buffer *out, const struct view *view) {
 
 void draw_table(struct buffer *out, struct view *view) {
     struct grid grid = {0};
+    const struct footnotes notes = shorten_sizes(view);
     measure_row(&grid, NULL);
     for (size_t i = 0; i < view->layer_count; i++) {
         if (is_shown(view, view->layers[i])) {
@@ -152,6 +153,7 @@ void draw_table(struct buffer *out, struct view *view) {
             write_row(out, &grid, view->layers[i]);
         }
     }
+    write_footnotes(out, notes);
     write_totals(out, view);
     view->arena.failed |= grid.cell.failed;
     buffer_free(&grid.cell);
