@@ -13,6 +13,7 @@
 #include <isl/val.h>
 #include <limits.h>
 
+enum { LEAST_COARSE_DEPTH = 4, MAX_COARSE_PARTS = 512 };
 enum { MAX_UNKNOWNS = 48, FIRST_LIMIT = 4000, LIMIT_GROWTH = 8 };
 
 struct part {
@@ -48,10 +49,26 @@ static bool is_unknown(const struct expr *e) {
     }
 }
 
-/* Symbols come first, oldest first. Returns the number of unknowns. */
-static int number_unknowns(const struct program *program, struct part *parts) {
+/* Each filter of a list puts a minimum around the count before it, and isl doubles its pieces at
+ * each. Little is lost by knowing only the bounds of a count that shares no symbol with the rest.
+ */
+static bool is_lone_count(const struct program *program, const struct part *parts, size_t index) {
+    const struct expr *e = program->instructions[index].expr;
+    bool is_lone = e->kind == EXPR_MIN && (e->roles & ROLE_DATA) &&
+                   e->depth >= LEAST_COARSE_DEPTH && program->count <= MAX_COARSE_PARTS;
+    for (size_t i = 0; is_lone && i < program->count; i++) {
+        const bool is_rest = parts[i].is_needed && (i < index || parts[i].dimension >= 0);
+        is_lone = !is_rest || !(program->instructions[i].expr->symbol_mask & e->symbol_mask);
+    }
+    return is_lone;
+}
+
+/* Symbols come first, oldest first. Returns the number of unknowns. With `is_coarse`, lone counts
+ * are among them, and it is set if there is one. */
+static int number_unknowns(const struct program *program, struct part *parts, bool *is_coarse) {
     int count = 0;
     for (size_t i = 0; i < program->count; i++) {
+        parts[i].is_needed = false;
         parts[i].dimension = -1;
     }
     for (size_t i = 0; i < program->symbol_count && count <= MAX_UNKNOWNS; i++) {
@@ -60,7 +77,10 @@ static int number_unknowns(const struct program *program, struct part *parts) {
     parts[program->count - 1].is_needed = true;
     for (size_t i = program->count; i-- > 0 && count <= MAX_UNKNOWNS;) {
         const struct instruction instruction = program->instructions[i];
-        if (parts[i].is_needed && is_unknown(instruction.expr)) {
+        if (parts[i].is_needed && is_coarse && is_lone_count(program, parts, i)) {
+            parts[i].dimension = count++;
+            *is_coarse = true;
+        } else if (parts[i].is_needed && is_unknown(instruction.expr)) {
             parts[i].dimension = parts[i].dimension < 0 ? count++ : parts[i].dimension;
         } else if (parts[i].is_needed) {
             for (size_t j = 0; j < instruction.expr->count; j++) {
@@ -228,6 +248,27 @@ static enum answer attempt(struct translation *translation, int unknowns, struct
     return is_empty == isl_bool_true ? ANSWER_NEVER : has_point ? ANSWER_SOMETIMES : ANSWER_UNKNOWN;
 }
 
+static enum answer attempt_within(struct solver *solver, struct translation *translation,
+                                  int unknowns, struct program *point, unsigned long limit) {
+    enum answer answer = ANSWER_UNKNOWN;
+    /* A step is a pivot of a tableau, whose size goes with the square of the unknowns. */
+    const unsigned long weight =
+        unknowns > MAX_UNKNOWNS ? 1 : 1 + (unsigned long)(unknowns * unknowns / 32);
+    /* isl does not say how many steps it took, so the limit rises, and each try costs its limit. */
+    for (unsigned long allowed = FIRST_LIMIT; unknowns <= MAX_UNKNOWNS && allowed * weight <= limit;
+         allowed *= LIMIT_GROWTH) {
+        isl_ctx_reset_error(solver->isl);
+        isl_ctx_reset_operations(solver->isl);
+        isl_ctx_set_max_operations(solver->isl, allowed);
+        solver->isl_steps += allowed * weight;
+        answer = attempt(translation, unknowns, point);
+        if (isl_ctx_last_error(solver->isl) == isl_error_none) {
+            break;
+        }
+    }
+    return answer;
+}
+
 enum answer presburger_find(struct solver *solver, struct program *program, bool wants_point,
                             unsigned long limit) {
     struct arena *lasting = program->instructions[0].expr->algebra->arena;
@@ -242,22 +283,19 @@ enum answer presburger_find(struct solver *solver, struct program *program, bool
     struct arena scratch = {0};
     struct translation translation = {solver->isl, program,
                                       ARENA_ARRAY(&scratch, struct part, program->count), NULL};
-    const int unknowns = translation.parts ? number_unknowns(program, translation.parts) : INT_MAX;
+    bool is_coarse = false;
+    int unknowns =
+        translation.parts ? number_unknowns(program, translation.parts, &is_coarse) : INT_MAX;
     enum answer answer = ANSWER_UNKNOWN;
-    /* A step is a pivot of a tableau, whose size goes with the square of the unknowns. */
-    const unsigned long weight =
-        unknowns > MAX_UNKNOWNS ? 1 : 1 + (unsigned long)(unknowns * unknowns / 32);
-    /* isl does not say how many steps it took, so the limit rises, and each try costs its limit. */
-    for (unsigned long allowed = FIRST_LIMIT; unknowns <= MAX_UNKNOWNS && allowed * weight <= limit;
-         allowed *= LIMIT_GROWTH) {
-        isl_ctx_reset_error(solver->isl);
-        isl_ctx_reset_operations(solver->isl);
-        isl_ctx_set_max_operations(solver->isl, allowed);
-        solver->isl_steps += allowed * weight;
-        answer = attempt(&translation, unknowns, wants_point ? program : NULL);
-        if (isl_ctx_last_error(solver->isl) == isl_error_none) {
-            break;
-        }
+    if (is_coarse) {
+        /* A point found so may be none, so only "never" counts. */
+        answer = attempt_within(solver, &translation, unknowns, NULL, limit / 2);
+        answer = answer == ANSWER_NEVER ? answer : ANSWER_UNKNOWN;
+        unknowns = number_unknowns(program, translation.parts, NULL);
+    }
+    if (answer == ANSWER_UNKNOWN) {
+        answer =
+            attempt_within(solver, &translation, unknowns, wants_point ? program : NULL, limit);
     }
     lasting->failed |= scratch.failed;
     arena_free(&scratch);
