@@ -18,7 +18,8 @@ enum { MAX_UNKNOWNS = 48, FIRST_LIMIT = 4000, LIMIT_GROWTH = 8 };
 
 struct part {
     bool is_needed;
-    int dimension; /* of an unknown, else -1 */
+    int dimension;    /* of an unknown, else -1 */
+    isl_aff *formula; /* of a value in one piece */
     isl_pw_aff *value;
     isl_set *where_true; /* of a condition */
 };
@@ -122,6 +123,9 @@ static isl_aff *variable(isl_set *set, int dimension) {
 
 static isl_pw_aff *value_of(const struct translation *translation, uint32_t index) {
     const struct part *part = &translation->parts[index];
+    if (part->formula) {
+        return isl_pw_aff_alloc(isl_set_copy(translation->box), isl_aff_copy(part->formula));
+    }
     return part->value ? isl_pw_aff_copy(part->value)
                        : isl_pw_aff_intersect_domain(
                              isl_set_indicator_function(isl_set_copy(part->where_true)),
@@ -131,7 +135,35 @@ static isl_pw_aff *value_of(const struct translation *translation, uint32_t inde
 static isl_set *set_of(const struct translation *translation, uint32_t index) {
     const struct part *part = &translation->parts[index];
     return part->where_true ? isl_set_copy(part->where_true)
-                            : isl_pw_aff_non_zero_set(isl_pw_aff_copy(part->value));
+                            : isl_pw_aff_non_zero_set(value_of(translation, index));
+}
+
+static bool is_one_piece(const struct translation *translation, struct instruction at) {
+    const enum expr_kind kind = at.expr->kind;
+    bool is_plain = kind == EXPR_INTEGER || kind == EXPR_SUM || kind == EXPR_QUOTIENT;
+    for (size_t i = 0; is_plain && i < at.expr->count; i++) {
+        is_plain = translation->parts[at.operands[i]].formula != NULL;
+    }
+    return is_plain;
+}
+
+/* Adding piecewise values makes isl compute an affine hull each time; adding these does not. */
+static isl_aff *translate_formula(const struct translation *translation, struct instruction at) {
+    const struct expr *e = at.expr;
+    if (e->kind == EXPR_QUOTIENT) {
+        return isl_aff_floor(
+            isl_aff_scale_down_val(isl_aff_copy(translation->parts[at.operands[0]].formula),
+                                   number(translation, constant_divisor(e))));
+    }
+    isl_aff *total =
+        isl_aff_val_on_domain(isl_local_space_from_space(isl_set_get_space(translation->box)),
+                              number(translation, e->integer));
+    for (size_t i = 0; i < e->count; i++) {
+        total = isl_aff_add(
+            total, isl_aff_scale_val(isl_aff_copy(translation->parts[at.operands[i]].formula),
+                                     number(translation, e->terms[i].coefficient)));
+    }
+    return total;
 }
 
 static isl_pw_aff *translate_value(const struct translation *translation, struct instruction at) {
@@ -143,7 +175,8 @@ static isl_pw_aff *translate_value(const struct translation *translation, struct
             value_of(translation, at.operands[0]), number(translation, constant_divisor(e))));
     case EXPR_MIN:
     case EXPR_MAX:
-        return (e->kind == EXPR_MIN ? isl_pw_aff_min : isl_pw_aff_max)(
+        /* Every value is defined on the whole box, so these equal the slower min and max. */
+        return (e->kind == EXPR_MIN ? isl_pw_aff_union_min : isl_pw_aff_union_max)(
             value_of(translation, at.operands[0]), value_of(translation, at.operands[1]));
     case EXPR_CHOICE:
         return isl_pw_aff_union_add(
@@ -192,14 +225,15 @@ static isl_set *translate(struct translation *translation) {
             continue;
         }
         if (part->dimension >= 0) {
-            part->value = isl_pw_aff_alloc(isl_set_copy(translation->box),
-                                           variable(translation->box, part->dimension));
+            part->formula = variable(translation->box, part->dimension);
+        } else if (is_one_piece(translation, at)) {
+            part->formula = translate_formula(translation, at);
         } else if (at.expr->kind >= EXPR_IS_ZERO) {
             part->where_true = translate_condition(translation, at);
         } else {
             part->value = translate_value(translation, at);
         }
-        if (!part->value && !part->where_true) {
+        if (!part->formula && !part->value && !part->where_true) {
             return NULL;
         }
     }
@@ -239,6 +273,7 @@ static enum answer attempt(struct translation *translation, int unknowns, struct
     isl_set_free(translation->box);
     for (size_t i = 0; i < translation->program->count; i++) {
         struct part *part = &translation->parts[i];
+        part->formula = isl_aff_free(part->formula);
         part->value = isl_pw_aff_free(part->value);
         part->where_true = isl_set_free(part->where_true);
     }
