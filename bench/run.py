@@ -19,6 +19,7 @@ GROUPS = {
     "lint-one": spec_rows.one_file,
     "dims": spec_rows.ten_times_the_dims,
     "python": spec_rows.python_check,
+    "ajv": spec_rows.against_ajv,
     "library": spec_rows.library,
     "commands": spec_rows.other_commands,
 }

@@ -44,21 +44,29 @@ def one_file(bench: Bench) -> None:
     row(f"`lint` of one {spec.stat().st_size}-byte spec", "`cat`", ratio, 1.25)
 
 
-def many_files(bench: Bench) -> None:
+def lint_of_copies(bench: Bench) -> tuple[Process, list[str]]:
     text = small_spec(bench).read_bytes()
     many = bench.folder / "many"
     many.mkdir()
     names = [f"{index}.json" for index in range(FILES)]
     for name in names:
         (many / name).write_bytes(text)
+    return Process(many, [bench.tool, "lint", *names], 3), names
+
+
+def many_files(bench: Bench) -> None:
+    ours, names = lint_of_copies(bench)
+    jq = Process(ours.folder, ["jq", "empty", *names], 2)
+    row(f"`lint` of {FILES:,} small specs", "`jq empty`", time_ratio(ours, jq), 0.6)
+
+
+def against_ajv(bench: Bench) -> None:
+    ours, _ = lint_of_copies(bench)
     schema = PROJECT / "schema/dynshape.schema.json"
     ajv = [bench.build / "ajv/node_modules/.bin/ajv", "--spec=draft2020", "--strict=false"]
-    ours = Process(many, [bench.tool, "lint", *names], 3)
-    jq = Process(many, ["jq", "empty", *names], 2)
-    validator = Process(many, [*ajv, "-s", schema, "-d", "*.json"], 1)
-    work = f"`lint` of {FILES:,} small specs"
-    row(work, "`jq empty`", time_ratio(ours, jq), 0.6)
-    row(work, "ajv, with the schema", time_ratio(ours, validator, pairs=3))
+    validator = Process(ours.folder, [*ajv, "-s", schema, "-d", "*.json"], 1)
+    ratio = time_ratio(ours, validator, pairs=3)
+    row(f"`lint` of {FILES:,} small specs", "ajv, with the schema", ratio)
 
 
 def logged_requests(bench: Bench) -> None:
