@@ -157,10 +157,39 @@ static void narrowing_keeps_the_answer(void **state) {
     assert_true(narrowed > SEEDS / 20);
 }
 
+/* So small a box is searched before this step is reached, so it too is asked apart. */
+static void a_conjunction_refutes_itself_only_if_it_is_never_true(void **state) {
+    (void)state;
+    size_t refuted = 0;
+    for (uint64_t seed = 0; seed < 4 * (uint64_t)SEEDS; seed++) {
+        struct expr_box box;
+        struct sampled_expr sample;
+        expr_box_start(&box, seed);
+        random_condition(&box, 1 + seed % 3, &sample);
+        const size_t which = prng_below(&box.prng, BOX_SYMBOLS);
+        const int64_t edge = box.lows[which] + prng_between(&box.prng, 0, BOX_SIDE - 1);
+        const struct expr *part =
+            (seed % 2 ? expr_at_least : expr_at_most)(box.symbols[which], edge);
+        const struct expr *both = expr_and(part, sample.expr);
+        const bool is_refuted =
+            both && both->kind == EXPR_AND && extent_given(both, both).integers.high == 0;
+        for (size_t i = 0; is_refuted && i < BOX_POINTS; i++) {
+            struct binding items[BOX_SYMBOLS];
+            REQUIRE(sample.values[i] != 1 ||
+                        !expr_evaluate(part, expr_box_point(&box, i, items)).low,
+                    "seed %llu", (unsigned long long)seed);
+        }
+        refuted += is_refuted;
+        arena_free(&box.arena);
+    }
+    assert_true(refuted > SEEDS / 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_ranges_are_decided_with_the_least_witness),
         cmocka_unit_test(answers_agree_with_every_point),
+        cmocka_unit_test(a_conjunction_refutes_itself_only_if_it_is_never_true),
         cmocka_unit_test(narrowing_keeps_the_answer)};
     return cmocka_run_group_tests_name("solver", tests, NULL, NULL);
 }

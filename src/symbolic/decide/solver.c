@@ -140,6 +140,11 @@ static enum answer find_in_program(struct question question, struct program *pro
     /* A look at the least corner costs less than asking isl, and gives the plainest witness. */
     enum answer answer =
         search_find(question.solver, program, search_allowance(question, QUICK_SEARCH_STEPS));
+    /* The bounds that one part sets may leave another no way to be true. */
+    if (answer == ANSWER_UNKNOWN && condition->kind == EXPR_AND &&
+        extent_given(condition, condition).integers.high == 0) {
+        return ANSWER_NEVER;
+    }
     if (answer == ANSWER_UNKNOWN && question.narrowings < MAX_NARROWINGS) {
         const struct narrowing narrowing = narrow_conjunction(condition);
         if (narrowing.rest) {
