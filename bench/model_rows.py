@@ -1,6 +1,7 @@
 """The rows on ONNX models. With bounded dims, a `verify` must prove its spec or the run ends."""
 
 import json
+import logging
 import os
 import shutil
 import statistics
@@ -61,6 +62,7 @@ def infer_symbolically(path: Path) -> None:
 
 
 def architectures(bench: Bench) -> None:
+    logging.getLogger(SymbolicShapeInference.__module__).setLevel(logging.ERROR)
     times = []
     models = architecture_files(bench)
     # The peer looks for weights in the current folder, and leaves a file there when it gives up.
