@@ -11,6 +11,9 @@
  * limits only, which together need less than 1 GiB. */
 enum { MAX_GRAPH_BYTES = 512 << 20, MAX_INFLATED_BYTES = 96 << 20, MAX_INFLATED_VALUES = 3000000 };
 
+/* Of a graph with more values than that. PyTorch writes 13 bytes or more for each. */
+enum { LEAST_BYTES_PER_VALUE = 8 };
+
 #define EXPORT_HELP "import the file that torch.export.save(torch.export.export(...), path) writes"
 
 /* What else a zip may be, by a piece of a member's name. The first that applies wins. */
@@ -104,9 +107,22 @@ static bool unpack_graph(struct reporter *reporter, struct pt2_archive *archive,
     if (is_inflated && size > MAX_INFLATED_BYTES) {
         return report_inflated(reporter, name, MAX_INFLATED_BYTES >> 20, "MiB");
     }
-    return pt2_archive_read(archive, graph, "its graph", text) &&
-           (!is_inflated || count_values(text->bytes) <= MAX_INFLATED_VALUES ||
-            report_inflated(reporter, name, MAX_INFLATED_VALUES, "values"));
+    if (!pt2_archive_read(archive, graph, "its graph", text)) {
+        return false;
+    }
+    const int64_t values = size > MAX_INFLATED_VALUES ? count_values(text->bytes) : 0;
+    if (values > MAX_INFLATED_VALUES && is_inflated) {
+        return report_inflated(reporter, name, MAX_INFLATED_VALUES, "values");
+    }
+    if (values > MAX_INFLATED_VALUES && (uint64_t)values > size / LEAST_BYTES_PER_VALUE) {
+        report(reporter, RULE_LIMIT_EXCEEDED, at_origin(0),
+               "the model's graph, %s, has more than the limit of one value for each %d bytes",
+               quote(name).text, LEAST_BYTES_PER_VALUE);
+        report_help(reporter,
+                    "PyTorch writes no such graph; save the model again with torch.export.save");
+        return false;
+    }
+    return true;
 }
 
 void read_pt2(struct reading *reading) {
