@@ -4,7 +4,7 @@
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 # The tests of proofs need isl, and most of them read .onnx or .pt2.
-PROOF_TESTS := test_solver test_ops% test_verify% test_draw% test_infer%
+PROOF_TESTS := test_solver% test_ops% test_verify% test_draw% test_infer%
 UNRUN_TESTS := $(if $(if $(filter yes,$(WITH_ISL)),$(MISSING),isl),\
 	$(filter $(addprefix $(BUILD)/tests/,$(PROOF_TESTS)),$(UNIT_TESTS)))
 UNIT_TESTS := $(filter-out $(UNRUN_TESTS),$(UNIT_TESTS))
@@ -56,11 +56,15 @@ test-minimal:
 	$(BUILD)/minimal/examples/verify_model examples/unet.onnx examples/unet.json 2>&1 | \
 		grep 'cannot verify'
 
+THREAD_TESTS = $(addprefix $(BUILD)/threads/tests/,test_serving test_verify_threads)
+
 # Older ThreadSanitizers cannot map their memory under the address randomisation of newer kernels.
 test-threads:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
-		$(BUILD)/threads/tests/test_serving
-	$$(setarch -R true 2>/dev/null && echo setarch -R) $(BUILD)/threads/tests/test_serving
+		$(THREAD_TESTS)
+	for test in $(THREAD_TESTS); do \
+		$$(setarch -R true 2>/dev/null && echo setarch -R) $$test || exit 1; \
+	done
 
 # $(call in_env,NAME) begins a command that runs in that environment of scripts/conda-env.
 in_env = $(TEST_ENVIRONMENT) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$(CURDIR)/python" \

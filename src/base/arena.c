@@ -36,6 +36,10 @@ void arena_free(struct arena *arena) {
     *arena = (struct arena){0};
 }
 
+size_t arena_size(const struct arena *arena) {
+    return arena->blocks ? arena->blocks->held : 0;
+}
+
 static void *fail(struct arena *arena) {
     arena->failed = true;
     return NULL;
@@ -63,7 +67,7 @@ static char *start_on_huge_page(char *bytes, size_t capacity) {
 }
 
 static void *allocate_in_new_block(struct arena *arena, size_t size) {
-    const size_t held = arena->blocks ? arena->blocks->held : 0;
+    const size_t held = arena_size(arena);
     const size_t usual = usual_block_size(held);
     const size_t capacity = size > usual ? size : usual;
 

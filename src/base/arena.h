@@ -14,6 +14,9 @@ struct arena {
 
 void arena_free(struct arena *arena);
 
+/* The bytes that it holds. */
+size_t arena_size(const struct arena *arena);
+
 /* Zeroed room for `count` items, or NULL. Never NULL merely because `count` is 0. */
 void *arena_array(struct arena *arena, size_t count, size_t item_size);
 

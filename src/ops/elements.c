@@ -116,7 +116,7 @@ static const struct expr *by_rule(const struct tensor *tensor, const struct expr
     struct run *run = tensor->run;
     run->element_steps = run->element_depth ? run->element_steps + 1 : 0;
     if (!tensor->element || run->element_depth == MAX_ELEMENT_DEPTH ||
-        run->element_steps > MAX_ELEMENT_STEPS) {
+        run->element_steps > MAX_ELEMENT_STEPS || run_is_spent(run)) {
         return NULL;
     }
     run->element_depth++;

@@ -38,6 +38,8 @@ struct run {
     size_t steps;         /* layers applied, in all cases and turns of loops */
     size_t trusted_steps; /* of these, those whose shapes are taken from the file */
     bool trusts_indices;  /* a layer reads at indices that come from values */
+    uint64_t max_work;    /* of the algebra */
+    uint64_t max_bytes;   /* of the arena */
     size_t element_depth;
     size_t element_steps;
 
@@ -80,6 +82,13 @@ static inline const char *node_label(const struct node *node) {
     const bool has_output = node->output_count && node->outputs[0];
     return node->name[0] || !has_output ? node->name : node->outputs[0]->name;
 }
+
+/* Whether the run has reached a limit on its work or its memory, and follows no further layer. */
+static inline bool run_is_spent(const struct run *run) {
+    return run->algebra.work > run->max_work || arena_size(&run->arena) > run->max_bytes;
+}
+
+#define PAST_WORK_LIMIT "comes after the limit on work has been reached"
 
 /* A failure shows in the run's arena. */
 void add_requirement(struct run *run, struct requirement requirement);

@@ -39,6 +39,9 @@ const struct tensor **run_subgraph(struct step *step, const struct graph *graph,
     if (depth > MAX_CALL_DEPTH) {
         give_up(step, "lies within more than {} subgraphs and functions", MAX_CALL_DEPTH);
     }
+    if (run_is_spent(run)) {
+        give_up(step, PAST_WORK_LIMIT);
+    }
     if (input_count > graph->input_count) {
         stop_damaged(step, "gives %zu inputs to a graph that takes %zu", input_count,
                      graph->input_count);

@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { MAX_STEPS = 2 * MAX_NODES };
+/* Calls, loops and cases can make a small file stand for any amount of work. A run gets this much,
+ * and more for each value that the file spells out. */
+enum { BASE_WORK = 1 << 26, WORK_PER_VALUE = 512, BASE_BYTES = 256 << 20, BYTES_PER_VALUE = 1024 };
 
 /* An optional that holds nothing is how a function is given an input that its caller left out. */
 static void take_inputs(struct step *step) {
@@ -45,8 +47,8 @@ static void check_inputs(struct step *step) {
 }
 
 static void apply_rule(struct step *step) {
-    if (step->run->steps > MAX_STEPS) {
-        give_up(step, "comes after the limit of {} layers has been run", MAX_STEPS);
+    if (run_is_spent(step->run)) {
+        give_up(step, PAST_WORK_LIMIT);
     }
     if (step->run->model->format == MODEL_PT2) {
         apply_torch_node(step);
@@ -145,6 +147,9 @@ static void run_graph(struct run *run, const struct graph *graph, const struct s
 bool run_start(struct run *run, const struct model *model, struct reporter *reporter) {
     *run = (struct run){
         .algebra.arena = &run->arena, .model = model, .reporter = reporter, .run_graph = run_graph};
+    run->max_work = BASE_WORK + (uint64_t)WORK_PER_VALUE * model->value_count;
+    run->max_bytes = BASE_BYTES + (uint64_t)BYTES_PER_VALUE * model->value_count;
+    run->solver.max_work = 2 * run->max_work;
     index_ops(&run->ops, &run->arena);
     run->tensors = ARENA_ARRAY(&run->arena, const struct tensor *, model->value_count);
     run->facts = expr_integer(&run->algebra, 1);
@@ -161,6 +166,14 @@ void run_free(struct run *run) {
     arena_free(&run->arena);
 }
 
+/* So that giving up takes one pass through the model, and not one for each case. */
+static void merge_remaining_cases(struct run *run) {
+    const struct expr **merged = &run->cases[run->case_index];
+    while (run->case_count > run->case_index + 1) {
+        *merged = expr_or(*merged, run->cases[--run->case_count]);
+    }
+}
+
 void run_model(struct run *run) {
     const size_t count = run->model->value_count;
     run_graph(run, run->model->graph, NULL);
@@ -171,6 +184,9 @@ void run_model(struct run *run) {
     }
     memcpy(joined, run->tensors, count * sizeof(const struct tensor *));
     while (++run->case_index < run->case_count && !run->arena.failed && !run->reporter->errors) {
+        if (run_is_spent(run)) {
+            merge_remaining_cases(run);
+        }
         run->path = run->cases[run->case_index];
         run_graph(run, run->model->graph, NULL);
         for (size_t i = 0; i < count; i++) {

@@ -114,6 +114,7 @@ struct algebra {
     uint32_t count;
     uint32_t symbol_count;
     uint32_t visits;
+    uint64_t work; /* steps spent on building expressions and on going through them */
     const struct expr *small[SMALL_INTEGERS]; /* from -1 up */
 };
 

@@ -10,6 +10,9 @@
 /* Bounds the memory that any one model can take. */
 enum { MAX_EXPRESSIONS = 1 << 22, FIRST_CAPACITY = 64 };
 
+/* Against one step for a visit to a node. */
+enum { STEPS_TO_STORE = 4 };
+
 static uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
     return hash ^ (hash >> 32);
@@ -128,6 +131,7 @@ const struct expr *node_store(struct algebra *algebra, struct outline_node outli
     if (outline.count > MAX_TERMS || !make_room(algebra)) {
         return NULL;
     }
+    algebra->work += STEPS_TO_STORE + outline.count;
     const uint32_t hash = hash_of(&outline);
     size_t at = hash & (algebra->capacity - 1);
     for (; algebra->slots[at]; at = (at + 1) & (algebra->capacity - 1)) {

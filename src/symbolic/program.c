@@ -57,6 +57,7 @@ bool program_of(struct program *program, const struct expr *e, struct arena *scr
         e->algebra->arena->failed = true;
         return false;
     }
+    e->algebra->work += 2 * program->count;
     for (size_t i = 0; i < program->count; i++) {
         program->values[i] = program->instructions[i].expr->extent;
     }

@@ -12,9 +12,16 @@
 #include <isl/space.h>
 #include <isl/val.h>
 #include <limits.h>
+#include <stdlib.h>
 
 enum { LEAST_COARSE_DEPTH = 4, MAX_COARSE_PARTS = 512 };
 enum { MAX_UNKNOWNS = 48, FIRST_LIMIT = 4000, LIMIT_GROWTH = 8 };
+
+/* isl adds a hidden unknown for each division. This many cost little. */
+enum { FREE_DIVISIONS = 8 };
+
+/* GMP aborts if memory runs out, so isl is asked only when there is room for all of its steps. */
+enum { LEAST_ROOM = 1 << 20, ROOM_PER_STEP = 32 };
 
 struct part {
     bool is_needed;
@@ -90,6 +97,23 @@ static int number_unknowns(const struct program *program, struct part *parts, bo
         }
     }
     return count;
+}
+
+/* Of the tableaus that isl will work on. */
+static unsigned long count_columns(const struct translation *translation, int unknowns) {
+    unsigned long divisions = 0;
+    for (size_t i = 0; i < translation->program->count; i++) {
+        divisions += translation->parts[i].is_needed && translation->parts[i].dimension < 0 &&
+                     constant_divisor(translation->program->instructions[i].expr);
+    }
+    return (unsigned long)unknowns + (divisions > FREE_DIVISIONS ? divisions - FREE_DIVISIONS : 0);
+}
+
+static bool has_room(struct arena *lasting, unsigned long steps) {
+    void *volatile room = malloc(LEAST_ROOM + ROOM_PER_STEP * steps);
+    lasting->failed |= !room;
+    free(room);
+    return !lasting->failed;
 }
 
 static isl_val *number(const struct translation *translation, int64_t value) {
@@ -286,11 +310,15 @@ static enum answer attempt(struct translation *translation, int unknowns, struct
 static enum answer attempt_within(struct solver *solver, struct translation *translation,
                                   int unknowns, struct program *point, unsigned long limit) {
     enum answer answer = ANSWER_UNKNOWN;
-    /* A step is a pivot of a tableau, whose size goes with the square of the unknowns. */
-    const unsigned long weight =
-        unknowns > MAX_UNKNOWNS ? 1 : 1 + (unsigned long)(unknowns * unknowns / 32);
+    struct arena *lasting = translation->program->instructions[0].expr->algebra->arena;
+    const unsigned long columns =
+        unknowns > MAX_UNKNOWNS ? MAX_UNKNOWNS + 1 : count_columns(translation, unknowns);
+    /* A step is an allocation or a pivot of a tableau, whose size goes with the square of this. */
+    const unsigned long weight = columns > MAX_UNKNOWNS ? 1 : 1 + columns * columns / 32;
     /* isl does not say how many steps it took, so the limit rises, and each try costs its limit. */
-    for (unsigned long allowed = FIRST_LIMIT; unknowns <= MAX_UNKNOWNS && allowed * weight <= limit;
+    for (unsigned long allowed = solver->first_isl_limit ? solver->first_isl_limit : FIRST_LIMIT;
+         columns <= MAX_UNKNOWNS && allowed * weight <= limit &&
+         has_room(lasting, allowed * weight);
          allowed *= LIMIT_GROWTH) {
         isl_ctx_reset_error(solver->isl);
         isl_ctx_reset_operations(solver->isl);
@@ -308,7 +336,7 @@ enum answer presburger_find(struct solver *solver, struct program *program, bool
                             unsigned long limit) {
     struct arena *lasting = program->instructions[0].expr->algebra->arena;
     if (!solver->isl) {
-        solver->isl = isl_ctx_alloc();
+        solver->isl = has_room(lasting, 0) ? isl_ctx_alloc() : NULL;
         if (!solver->isl) {
             lasting->failed = true;
             return ANSWER_UNKNOWN;

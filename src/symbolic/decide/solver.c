@@ -251,7 +251,8 @@ static enum answer find(struct question question, const struct expr *condition) 
     const unsigned failure = question.is_quick           ? QUICK_EFFORT_FAILED
                              : question.solver->is_hasty ? HASTY_EFFORT_FAILED
                                                          : FULL_EFFORT_FAILED;
-    if (known >= failure) {
+    const uint64_t max_work = question.solver->max_work;
+    if (known >= failure || (max_work && condition->algebra->work > max_work)) {
         return ANSWER_UNKNOWN;
     }
     struct junction junction;

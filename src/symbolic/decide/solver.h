@@ -12,6 +12,8 @@ struct solver {
     struct isl_ctx *isl;
     uint64_t isl_steps;
     uint64_t search_steps;
+    uint64_t max_work; /* of the algebra, past which no new answer is sought; 0 for no limit */
+    unsigned long first_isl_limit; /* 0 for the usual; a test stops isl at each step with it */
     bool is_hasty; /* set it while answers matter little: long searches are then left out */
 };
 
