@@ -10,6 +10,9 @@
 
 enum { MAX_ROUNDS = 32, ROUNDS_PER_DIM = 2 };
 
+/* An attempt begins no further round once its rounds have cost as much as this many proofs may. */
+enum { PROOFS_OF_WORK = 3 };
+
 #define RESULT_NAME "<inferred>"
 
 enum outcome { OUTCOME_FOUND, OUTCOME_NARROWED, OUTCOME_NO_SHAPE, OUTCOME_GIVEN_UP };
@@ -24,6 +27,7 @@ struct inference {
     struct account account;
     struct trial first; /* of the given spec */
     bool is_hasty;
+    uint64_t work;         /* of this attempt's rounds */
     dynshape_spec *result; /* NULL while nothing has changed */
 };
 
@@ -147,6 +151,7 @@ static enum outcome try_region(struct inference *inference) {
     trial_start(&trial, inference->model, inference->result, inference->options,
                 inference->is_hasty);
     const enum outcome outcome = narrow(inference, &trial);
+    inference->work += trial_work(&trial);
     region->arena.failed |= !trial_free(&trial);
     return outcome;
 }
@@ -154,7 +159,10 @@ static enum outcome try_region(struct inference *inference) {
 static enum outcome search(struct inference *inference) {
     const size_t limit = MAX_ROUNDS + ROUNDS_PER_DIM * inference->given->dim_count;
     enum outcome outcome = narrow(inference, &inference->first);
-    for (size_t round = 0; outcome == OUTCOME_NARROWED && round < limit; round++) {
+    const uint64_t max_work = PROOFS_OF_WORK * inference->first.verification.run.max_work;
+    inference->work = 0;
+    for (size_t round = 0;
+         outcome == OUTCOME_NARROWED && round < limit && inference->work <= max_work; round++) {
         outcome = try_region(inference);
     }
     return outcome == OUTCOME_NARROWED ? OUTCOME_GIVEN_UP : outcome;

@@ -6,6 +6,8 @@
 
 enum { MAX_CRITICAL_POSITIONS = 12, MAX_INSTANCES = 256, MAX_LINKED_DIMS = 6, HASTY_PATIENCE = 6 };
 
+enum { WORK_PER_ISL_STEP = 4, WORK_PER_LAYER = 32, WORK_PER_DIM = 256 };
+
 struct collector {
     struct trial *trial;
     const struct fault *fault;
@@ -138,6 +140,17 @@ static void collect_fault(struct trial *trial, const struct fault *fault) {
     }
 }
 
+static uint64_t solver_work(const struct solver *solver) {
+    return solver->search_steps + WORK_PER_ISL_STEP * solver->isl_steps;
+}
+
+uint64_t trial_work(const struct trial *trial) {
+    const struct run *run = &trial->verification.run;
+    return trial->proof_work + solver_work(&run->solver) + run->algebra.work +
+           WORK_PER_LAYER * (uint64_t)run->steps +
+           WORK_PER_DIM * trial->verification.spec->dim_count;
+}
+
 void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec *spec,
                  const dynshape_verify_options *options, bool is_hasty) {
     *trial = (struct trial){.verification = {.spec = spec, .options = options}};
@@ -153,8 +166,10 @@ void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec
     trial->works = run->facts;
 
     /* What is asked from here on has an allowance of its own. */
+    trial->proof_work = solver_work(&run->solver);
     solver_free(&run->solver);
-    run->solver = (struct solver){.is_hasty = is_hasty};
+    run->solver =
+        (struct solver){.max_work = run->algebra.work + run->max_work, .is_hasty = is_hasty};
     for (size_t i = 0; trial->has_run && i < verification->judgement.count; i++) {
         const struct fault *fault = &verification->judgement.faults[i];
         if (fault->kind == FAULT_FAILS) {

@@ -21,6 +21,7 @@ struct trial {
     struct demand *demands; /* in the order of the layers */
     size_t demand_count;
     const struct expr *works; /* the spec's facts and the demands; true at every working shape */
+    uint64_t proof_work;      /* what the solver spent before it began anew */
     uint64_t linked;          /* the symbol masks of the demands on several dims */
 };
 
@@ -28,6 +29,9 @@ struct trial {
  * that dynshape_verify finds. */
 void trial_start(struct trial *trial, dynshape_model *model, const dynshape_spec *spec,
                  const dynshape_verify_options *options, bool is_hasty);
+
+/* All that it has spent, in steps of about equal cost. */
+uint64_t trial_work(const struct trial *trial);
 
 /* Returns false if memory ran out at any time. */
 bool trial_free(struct trial *trial);

@@ -105,13 +105,14 @@ uint64_t count_points(const struct program *program) {
 }
 
 /* Lowers each value by halving steps, as far as the condition stays true. */
-static void shrink(struct program *program) {
+static void shrink(struct solver *solver, struct program *program) {
     for (size_t i = 0; i < program->symbol_count; i++) {
         int64_t value = side(program, i)->low;
         const int64_t least = plainest_value(whole_side(program, i));
         for (int64_t step = INT64_C(1) << 44; step > 0; step /= 2) {
             if (value - least >= step) {
                 *side(program, i) = interval_point(value - step);
+                solver->search_steps += program->count;
                 value -= program_run(program).integers.low ? step : 0;
             }
         }
@@ -136,7 +137,7 @@ enum answer search_far(struct solver *solver, struct program *program, uint64_t 
             *side(program, i) = interval_point(range.low + (int64_t)kept);
         }
         if (program_run(program).integers.low) {
-            shrink(program);
+            shrink(solver, program);
             return ANSWER_SOMETIMES;
         }
     }
