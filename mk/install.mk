@@ -35,7 +35,7 @@ remove = rm -f $(foreach file,$(notdir $(2)),"$(DESTDIR)$(3)/$(file)")
 $(BUILD)/dynshape.pc: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" '' 'Name: dynshape' \
-		'Description: Dump, load and validate the dynamic-shape spec of an exported model' \
+		'Description: Verify an exported model against its dynamic-shape spec; dump, load and validate specs' \
 		'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -ldynshape' \
 		'Libs.private: $(strip $(LIBS) $(STATIC_ONLY_LIBS))' >$@
 

@@ -16,7 +16,7 @@ import zipfile
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-SUMMARY = "Dump, load and validate the dynamic-shape spec of an exported model"
+SUMMARY = "Verify an exported model against its dynamic-shape spec; dump, load and validate specs"
 EXECUTABLE_MODE = 0o100755
 PLAIN_MODE = 0o100644
 

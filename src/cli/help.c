@@ -1,10 +1,11 @@
 /* The text of --help. */
 #include "cli/command.h"
 
-enum { HELP_COLUMN = 24 };
+enum { HELP_COLUMN = 27 };
 
 void write_overview(struct buffer *out, const struct command *const *commands) {
-    buffer_string(out, "Dump, load and validate the dynamic-shape spec of an exported model.\n\n"
+    buffer_string(out, "Verify an exported model against its dynamic-shape spec; dump, load and "
+                       "validate specs.\n\n"
                        "Usage: dynshape COMMAND [OPTIONS]\n\nCommands:\n");
     for (; *commands; commands++) {
         buffer_format(out, "  %-8s %s\n  %-8s   dynshape %s\n", (*commands)->name,

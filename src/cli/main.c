@@ -7,11 +7,12 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* In the order of --help: a model's commands, then making a spec, keeping it sound and using it. */
 static const struct command *const commands[] = {
-    &lint_command,    &fmt_command,    &dump_command,   &show_command,
-    &explain_command, &check_command,  &sample_command, &diff_command,
-    &refine_command,  &import_command, &emit_command,   &verify_command,
-    &infer_command,   &graph_command,  &ops_command,    NULL};
+    &verify_command, &infer_command, &graph_command,   &ops_command,
+    &import_command, &dump_command,  &refine_command,  &lint_command,
+    &fmt_command,    &show_command,  &explain_command, &check_command,
+    &sample_command, &diff_command,  &emit_command,    NULL};
 
 static const char *nearest_command(const char *word) {
     static const char *const synonyms[][2] = {

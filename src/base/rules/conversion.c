@@ -1,14 +1,16 @@
-/* Rules on import and emit. */
+/* Rules on models, options and conversions. */
 #include "base/rules/families.h"
 
 const dynshape_rule conversion_rules[RULE_COUNT] = {
     [RULE_BAD_MODEL] = {.name = "bad-model",
                         .severity = DYNSHAPE_ERROR,
-                        .summary = "The file is not a model or a config that can be imported.",
+                        .summary = "The file is not a model or a config that can be read.",
                         .explanation =
-                            "`import` reads a .pt2 from torch.export.save, an .onnx, and Olive or "
-                            "dynamic_axes JSON. The file is cut short, corrupt or of another kind, "
-                            "or it leaves out a rank that --inputs must supply.",
+                            "A model is a .pt2 from torch.export.save or an .onnx; `import` also "
+                            "reads Olive or dynamic_axes JSON and a trtexec command. The file is "
+                            "cut short, corrupt or of another kind, its graph has a node that no "
+                            "shape can mend, or it leaves out a rank that --inputs must supply. A "
+                            "build that lacks the library for the job says so under this rule too.",
                         .command = "import example",
                         .bad = "version https://git-lfs.github.com/spec/v1",
                         .good = "{\"input_names\": [\"x\"], \"input_shapes\": [[2, 3]], "
@@ -16,12 +18,13 @@ const dynshape_rule conversion_rules[RULE_COUNT] = {
     [RULE_BAD_OPTION] =
         {.name = "bad-option",
          .severity = DYNSHAPE_ERROR,
-         .summary = "An option does not fit the spec.",
+         .summary = "An option or a setting cannot be applied.",
          .explanation =
-             "--dim, --opt and --rename must name dims that exist, a range must "
-             "leave the spec sound, an opt size must lie in its "
-             "dim's range, and --names must give each tensor a name of its own. In .dynshape.json, "
-             "each warning must exist, and each path and glob be well formed.",
+             "--dim and --rename must name dims that exist, and a range must leave the spec sound. "
+             "--opt must give a dim a size, or an input a shape, that the spec takes. --names must "
+             "give each tensor a name of its own. `ops` needs an operator that has a rule, and a "
+             "shape for each input that it must have. In .dynshape.json, each warning must exist, "
+             "and each path and glob be well formed.",
          .command = "emit example --to trtexec --opt n=16",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 8, \"derived\": []}}}",
@@ -41,10 +44,12 @@ const dynshape_rule conversion_rules[RULE_COUNT] = {
     [RULE_LOSSY_CONVERSION] =
         {.name = "lossy-conversion",
          .severity = DYNSHAPE_WARNING,
-         .summary = "An import, an emit or an infer cannot keep a constraint exactly.",
-         .explanation = "The result accepts shapes that the source does not: a guard, a sum, a "
-                        "multiple, an equality or a range has no place in it. From `infer` on a "
-                        "model it is the other way round: the result leaves out shapes that work.",
+         .summary = "A conversion cannot keep a constraint exactly.",
+         .explanation =
+             "The result accepts shapes that the source does not: a guard, a sum, a multiple, an "
+             "equality or a range has no place in it. From `infer` on a model it is the other way "
+             "round: the result leaves out shapes that work. From --dim, it says that a dim keeps "
+             "only its listed values in the range, or loses its opt.",
          .command = "emit example --to openvino",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"8*n\", 3]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": [\"8*n\"]}}}",

@@ -30,7 +30,8 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
          .severity = DYNSHAPE_ERROR,
          .summary = "An expression cannot be parsed.",
          .explanation = "An expression has decimal integers, names, +, -, *, parentheses and "
-                        "spaces. Nothing in it is run as code.",
+                        "spaces. One in \"outputs\" may also have //, and one in a rules file "
+                        "whatever `verify` prints in a shape. Nothing in it is run as code.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", \"2n\"]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": [\"2n\"]}}}",
@@ -53,9 +54,10 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
         {.name = "non-linear-expression",
          .severity = DYNSHAPE_ERROR,
          .summary = "An expression divides, takes a power or multiplies two dims.",
-         .explanation =
-             "A size must give back its root exactly, which only linear expressions allow. To say "
-             "that one axis is half of another, make the smaller one the root.",
+         .explanation = "A size must give back its root exactly, which only linear expressions "
+                        "allow. To say that one axis is half of another, make the smaller one the "
+                        "root. \"outputs\" may multiply dims and use //. In a rules file, such a "
+                        "size needs its names bound by other sizes.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", \"n//2\"]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": [\"n//2\"]}}}",
@@ -114,9 +116,10 @@ const dynshape_rule dims_rules[RULE_COUNT] = {
     [RULE_UNKNOWN_DIM] =
         {.name = "unknown-dim",
          .severity = DYNSHAPE_ERROR,
-         .summary = "An axis or a sum names a dim that is not declared.",
+         .summary = "An expression names a dim that is not declared.",
          .explanation = "Every name needs an entry in \"dims\", which gives its range. One in "
-                        "\"outputs\" must also be on an axis of an input, which gives its value.",
+                        "\"outputs\" must also be on an axis of an input, which gives its value. "
+                        "In a rules file, the inputs must bind each name that an output uses.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"btach\"]},\n"
                 " \"dims\": {\"batch\": {\"min\": 1, \"max\": 64, \"derived\": []}}}",

@@ -2,46 +2,52 @@
 #include "base/rules/families.h"
 
 const dynshape_rule inputs_rules[RULE_COUNT] = {
-    [RULE_STRUCTURE_MISMATCH] = {.name = "structure-mismatch",
-                                 .severity = DYNSHAPE_ERROR,
-                                 .summary =
-                                     "The inputs are not the arguments that the spec describes.",
-                                 .explanation =
-                                     "Objects must have the same keys, in any order, lists the "
-                                     "same length, and each tensor of the spec a shape.",
-                                 .command = "check spec.json example",
-                                 .spec = checked_spec,
-                                 .bad = "{\"x\": [4, 32], \"z\": [4]}",
-                                 .good = fitting_inputs},
+    [RULE_STRUCTURE_MISMATCH] =
+        {.name = "structure-mismatch",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "The inputs are not the arguments that the spec describes.",
+         .explanation =
+             "Objects must have the same keys, in any order, lists the same length, and each "
+             "tensor of the spec a shape. The same holds between a spec and the inputs of its "
+             "model, the requests of a log given to `infer`, and the flags of a trtexec profile.",
+         .command = "check spec.json example",
+         .spec = checked_spec,
+         .bad = "{\"x\": [4, 32], \"z\": [4]}",
+         .good = fitting_inputs},
     [RULE_RANK_MISMATCH] = {.name = "rank-mismatch",
                             .severity = DYNSHAPE_ERROR,
                             .summary = "A tensor has the wrong number of axes.",
                             .explanation =
-                                "A spec fixes the rank of every tensor that it describes.",
+                                "A spec fixes the rank of every tensor that it describes. So its "
+                                "model must agree, and each request of a log given to `infer`, or "
+                                "each flag of a trtexec profile, must give a tensor the same rank.",
                             .command = "check spec.json example",
                             .spec = checked_spec,
                             .bad = "{\"x\": [4, 32], \"y\": [4, 1]}",
                             .good = fitting_inputs},
     [RULE_SIZE_MISMATCH] = {.name = "size-mismatch",
                             .severity = DYNSHAPE_ERROR,
-                            .summary = "An axis differs from the size that the spec requires.",
-                            .explanation = "The size is fixed in the spec, or follows from dims "
-                                           "that other axes have already given a value.",
+                            .summary = "An axis differs from the size that is required.",
+                            .explanation =
+                                "The size is fixed in the spec, or follows from dims that other "
+                                "axes have already given a value. Against a model, the spec allows "
+                                "another size on an axis that the model fixes.",
                             .command = "check spec.json example",
                             .spec = checked_spec,
                             .bad = "{\"x\": [4, 32], \"y\": [5]}",
                             .good = fitting_inputs},
-    [RULE_OUT_OF_RANGE] = {.name = "out-of-range",
-                           .severity = DYNSHAPE_ERROR,
-                           .summary = "An axis is outside its range.",
-                           .explanation =
-                               "Bounds are exact and include both ends, although PyTorch does not "
-                               "enforce a minimum of 2 or less at run time. A dim that lists "
-                               "\"values\" takes no size between them.",
-                           .command = "check spec.json example",
-                           .spec = checked_spec,
-                           .bad = "{\"x\": [100, 32], \"y\": [100]}",
-                           .good = fitting_inputs},
+    [RULE_OUT_OF_RANGE] =
+        {.name = "out-of-range",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "An axis is outside its range.",
+         .explanation = "Bounds are exact and include both ends, although PyTorch does not enforce "
+                        "a minimum of 2 or less at run time. A dim that lists \"values\" takes no "
+                        "size between them. In a trtexec command, each axis needs min <= opt <= "
+                        "max, and --shapes must lie within the profile.",
+         .command = "check spec.json example",
+         .spec = checked_spec,
+         .bad = "{\"x\": [100, 32], \"y\": [100]}",
+         .good = fitting_inputs},
     [RULE_NOT_A_MULTIPLE] = {.name = "not-a-multiple",
                              .severity = DYNSHAPE_ERROR,
                              .summary =

@@ -1,4 +1,4 @@
-/* Rules on reading a spec: its JSON, keys and tree. */
+/* Rules on reading a document: its JSON, its keys and the tree of a spec. */
 #include "base/rules/families.h"
 
 const dynshape_rule loading_rules[RULE_COUNT] = {
@@ -12,24 +12,27 @@ const dynshape_rule loading_rules[RULE_COUNT] = {
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": None, \"dims\": {},}",
          .good = "{\"dynamic_shapes\": null, \"dims\": {}}"},
-    [RULE_DUPLICATE_KEY] =
-        {.name = "duplicate-key",
-         .severity = DYNSHAPE_ERROR,
-         .summary = "An object has the same key twice.",
-         .explanation =
-             "Parsers disagree on which value wins, and most drop the other without a word.",
-         .command = "lint example",
-         .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
-                " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": []},\n"
-                "          \"n\": {\"min\": 1, \"max\": 8, \"derived\": []}}}",
-         .good = sound_spec},
+    [RULE_DUPLICATE_KEY] = {.name = "duplicate-key",
+                            .severity = DYNSHAPE_ERROR,
+                            .summary = "An object has the same key twice.",
+                            .explanation =
+                                "Parsers disagree on which value wins, and most drop the other "
+                                "without a word. A trtexec command draws this for an input that a "
+                                "flag lists twice, or a flag that is repeated with other shapes.",
+                            .command = "lint example",
+                            .bad =
+                                "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
+                                " \"dims\": {\"n\": {\"min\": 1, \"max\": 64, \"derived\": []},\n"
+                                "          \"n\": {\"min\": 1, \"max\": 8, \"derived\": []}}}",
+                            .good = sound_spec},
     [RULE_LIMIT_EXCEEDED] =
         {.name = "limit-exceeded",
          .severity = DYNSHAPE_ERROR,
          .summary = "The input is larger than dynshape reads.",
          .explanation = "A document may have 64 MiB and 128 levels of nesting, an expression or a "
-                        "dim name 1,024 bytes, and the graph of a model 512 MiB. The limits keep a "
-                        "stray or hostile file from exhausting a machine.",
+                        "dim name 1,024 bytes, and the graph of a model 2 million nodes and, in a "
+                        ".pt2, 512 MiB. The finding names the limit. The limits keep a stray or "
+                        "hostile file from exhausting a machine.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": "
                 "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[["
@@ -37,24 +40,28 @@ const dynshape_rule loading_rules[RULE_COUNT] = {
                 "]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]"
                 "]]]]]]]]]], \"dims\": {}}",
          .good = "{\"dynamic_shapes\": [[]], \"dims\": {}}"},
-    [RULE_MISSING_KEY] = {.name = "missing-key",
-                          .severity = DYNSHAPE_ERROR,
-                          .summary = "The document or a dim lacks a key.",
-                          .explanation =
-                              "A spec has \"dynamic_shapes\" and \"dims\", and each dim has "
-                              "\"min\", \"max\" and \"derived\". Only a draft, which `dynshape "
-                              "dump` completes, may leave out the keys of a dim.",
-                          .fix = "adds an empty \"derived\" list",
-                          .command = "lint example",
-                          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
-                                 " \"dims\": {\"n\": {\"min\": 1, \"max\": 64}}}",
-                          .good = sound_spec},
+    [RULE_MISSING_KEY] =
+        {.name = "missing-key",
+         .severity = DYNSHAPE_ERROR,
+         .summary = "An object lacks a key that it must have.",
+         .explanation =
+             "A spec has \"dynamic_shapes\" and \"dims\", and each dim has \"min\", \"max\" and "
+             "\"derived\". Only a draft, which `dynshape dump` completes, may leave out the keys "
+             "of a dim. A rule for an operator has \"inputs\" and \"outputs\", and each of the "
+             "\"models\" in .dynshape.json has \"model\".",
+         .fix = "adds an empty \"derived\" list",
+         .command = "lint example",
+         .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
+                " \"dims\": {\"n\": {\"min\": 1, \"max\": 64}}}",
+         .good = sound_spec},
     [RULE_UNKNOWN_KEY] =
         {.name = "unknown-key",
          .severity = DYNSHAPE_ERROR,
-         .summary = "The document or a dim has a key that the format lacks.",
-         .explanation = "PyTorch refuses extra keys, and a misspelt one would otherwise be "
-                        "ignored. Keys are case-sensitive.",
+         .summary = "An object has a key that its format lacks.",
+         .explanation =
+             "A misspelt key would otherwise be ignored, in a spec, a rules file or "
+             ".dynshape.json, and PyTorch refuses extra keys in a spec. Keys are case-sensitive. A "
+             "rules file also draws this for an operator whose rule is built in.",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
                 " \"dims\": {\"n\": {\"min\": 1, \"step\": 8, \"max\": 64, \"derived\": []}}}",
@@ -65,7 +72,8 @@ const dynshape_rule loading_rules[RULE_COUNT] = {
          .summary = "A value has the wrong JSON type.",
          .explanation = "Bounds are integers written without quotes, a point or an exponent; "
                         "\"dims\" and each dim are objects; \"derived\" and \"sums\" are arrays of "
-                        "strings; \"$schema\" is a string.",
+                        "strings; \"$schema\" is a string. In a rules file or .dynshape.json, the "
+                        "finding says which type belongs there.",
          .fix = "rewrites a bound such as 4.0 or \"4\" as 4",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [\"n\", 3]},\n"
@@ -78,7 +86,8 @@ const dynshape_rule loading_rules[RULE_COUNT] = {
          .explanation =
              "A size is an integer from 0 up. A dynamic axis is a dim or a hint, never -1. The "
              "hints are \"_DimHint.STATIC\", \"_DimHint.AUTO\" and \"_DimHint.DYNAMIC\"; the last "
-             "two may have bounds, as in \"_DimHint.DYNAMIC(min=4, max=77)\".",
+             "two may have bounds, as in \"_DimHint.DYNAMIC(min=4, max=77)\". A rules file has no "
+             "hints: null stands for any size.",
          .fix = "rewrites 4.0 as 4 and \"Dim.AUTO\" as \"_DimHint.AUTO\"",
          .command = "lint example",
          .bad = "{\"dynamic_shapes\": {\"x\": [-1, 3]}, \"dims\": {}}",
