@@ -25,7 +25,8 @@ include mk/build.mk mk/test.mk mk/fuzz.mk mk/coverage.mk mk/lint.mk mk/install.m
 include mk/bench.mk
 
 demo: $(TOOL)
-	@PATH="$(abspath $(BUILD)):$$PATH" scripts/demo
+	@PATH="$(abspath $(BUILD)):$$PATH" scripts/demo \
+		$(if $(filter yesyes,$(WITH_ISL)$(WITH_NANOPB)),,--no-models)
 
 clean:
 	rm -rf $(BUILD)
