@@ -41,6 +41,19 @@ def table(indices):
     return functional.embedding(indices, torch.ones(9, 2))
 
 
+def spectra(x):
+    window = torch.ones(8)
+    z = torch.stft(x, 8, 2, window=window, center=False, return_complex=True)
+    frames = torch.fft.irfft(z, dim=1)
+    transforms = torch.fft.ifft, torch.fft.fft2, torch.fft.ifft2, torch.fft.rfft2, torch.fft.irfft2
+    return (
+        x.diff(),
+        torch.istft(z, 8, 2, window=window, center=False),
+        functional.fold(frames, (1, 32), (1, 8), stride=(1, 2)),
+        *(transform(frames) for transform in transforms),
+    )
+
+
 class Transformer(nn.Module):
     def __init__(self):
         super().__init__()
@@ -162,6 +175,8 @@ OPERATORS = {
     "im2col_unbatched": through(nn.Unfold(2), "a b 3"),
     "slice_scatter": Case(lambda x: x.slice_scatter(x[:, :2], 1, -2)),
     "select_scatter": Case(lambda x: x.select_scatter(x[0], 0, 1)),
+    "batched": Case(spectra, "a 32", 1),
+    "along_the_batch": Case(lambda x: torch.fft.irfft(x + 0j, dim=0), "a 4", 2),
     "unlisted": Case(lambda x: x.kthvalue(2)[0], decided_from=2),
 }
 
@@ -210,6 +225,7 @@ CALLS = {
     **dict.fromkeys(["movedim", "swapaxes"], lambda op, x: op(x, 0, 1)),
     **dict.fromkeys(["_safe_softmax", "glu"], lambda op, x: op(x, -1)),
     **dict.fromkeys(["pixel_shuffle", "channel_shuffle"], lambda op, x: op(image(x), 2)),
+    **dict.fromkeys(["real", "imag"], lambda op, x: op(torch.complex(x, x))),
     "tile": lambda op, x: op(x, [2, 1]),
     "linspace": lambda op, x: op(0, 1, x.shape[1]),
     "eye": lambda op, x: op(x.shape[1]),

@@ -57,7 +57,8 @@ static void apply_without_rule(struct step *step, const char *op) {
             set_output(step, i, result_type(step, i), &shape);
         }
     } else {
-        take_stored_shapes(step, listed_safety(op));
+        const struct tensor *first = optional_input(step, 0);
+        take_stored_shapes(step, listed_safety(op, first ? first->rank : 0));
     }
     for (size_t i = 0; is_random(op) && i < step->output_count; i++) {
         if (step->outputs[i]) {

@@ -8,7 +8,8 @@
 /* It takes any sizes that broadcast, and each result has their shape. */
 bool is_pointwise(const char *op);
 
-enum safe_from listed_safety(const char *op);
+/* `rank` is that of its first input. */
+enum safe_from listed_safety(const char *op, size_t rank);
 
 /* Its elements are decided by neither sizes nor arguments. */
 bool is_random(const char *op);

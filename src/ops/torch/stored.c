@@ -55,11 +55,27 @@ static const struct expr *symbols_reach_two(struct step *step, const struct expr
     return all;
 }
 
-static const struct expr *arguments_reach_two(struct step *step) {
+static bool has_batch(struct step *step) {
+    const struct tensor *x = optional_input(step, 0);
+    if (!x || x->kind != TENSOR_SHAPED || !x->rank) {
+        return false;
+    }
+    const struct integers axes = settings(step, "dim");
+    for (size_t i = 0; i < axes.count; i++) {
+        if (axes.items[i] % (int64_t)x->rank == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* With `is_batched`, the first axis of the first input need only be filled. */
+static const struct expr *arguments_reach_two(struct step *step, bool is_batched) {
     const struct node *node = step->node;
-    const struct expr *all = number(step, 1);
+    const struct expr *all =
+        is_batched ? expr_at_least(step->inputs[0]->sizes[0], 1) : number(step, 1);
     for (size_t i = 0; i < node->input_count; i++) {
-        for (size_t j = 0; node->inputs[i] && j < node->inputs[i]->rank; j++) {
+        for (size_t j = is_batched && !i; node->inputs[i] && j < node->inputs[i]->rank; j++) {
             all = expr_and(all, symbols_reach_two(step, node->inputs[i]->axes[j].size));
         }
     }
@@ -89,7 +105,7 @@ static const struct expr *has_stored_shape(struct step *step, size_t index) {
 }
 
 const struct expr *is_as_traced(struct step *step) {
-    const struct expr *all = arguments_reach_two(step);
+    const struct expr *all = arguments_reach_two(step, false);
     for (size_t i = 0; i < step->input_count; i++) {
         all = expr_and(all, has_stored_shape(step, i));
     }
@@ -127,11 +143,15 @@ void take_stored_shapes(struct step *step, enum safe_from least) {
             has_empty = expr_or(has_empty, is_empty(step->inputs[i]));
         }
     }
-    if (least == SAFE_FROM_TWO) {
-        trust_only(step, arguments_reach_two(step),
+    if (least >= SAFE_FROM_TWO) {
+        const struct expr *traced = arguments_reach_two(step, false);
+        trust_only(step,
+                   least == SAFE_WITH_BATCH_OF_ONE && has_batch(step)
+                       ? expr_or(traced, arguments_reach_two(step, true))
+                       : traced,
                    "was traced for sizes of 2 or more, and is not known to be safe at 0 or 1");
     } else if (least == SAFE_FROM_ONE) {
-        trust_only(step, expr_or(expr_not(has_empty), arguments_reach_two(step)),
+        trust_only(step, expr_or(expr_not(has_empty), arguments_reach_two(step, false)),
                    "was traced for sizes of 2 or more, and is not known to be safe at 0");
     }
     for (size_t i = 0; i < step->output_count; i++) {

@@ -9,7 +9,12 @@
 #include "ops/torch/arguments.h"
 
 /* The least size down to which an operator behaves as it did in the trace. */
-enum safe_from { SAFE_FROM_ZERO, SAFE_FROM_ONE, SAFE_FROM_TWO };
+enum safe_from {
+    SAFE_FROM_ZERO,
+    SAFE_FROM_ONE,
+    SAFE_FROM_TWO,
+    SAFE_WITH_BATCH_OF_ONE /* from two, but from one on the first axis unless `dim` names that */
+};
 
 /* Where the node's inputs have their stored shapes, and each symbol in those and in its other
  * arguments is at least 2. */
