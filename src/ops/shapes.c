@@ -1,4 +1,5 @@
 /* How a rule builds shapes, gives its outputs, and states the conditions that many rules share. */
+#include "ops/counting.h"
 #include "ops/rule.h"
 
 struct shape shape_of(const struct tensor *tensor) {
@@ -187,6 +188,15 @@ void require_indices(struct step *step, const struct tensor *indices, const stru
         step->run->trusts_indices = true;
         require(step, expr_implies(is_read, expr_or(expr_at_least(size, 1), is_empty(indices))),
                 "cannot index axis {} of {}, which is empty", axis.axis, axis.tensor, axis);
+        const struct expr *count = last ? NULL : greatest_count(indices);
+        if (count) {
+            trust_only(
+                step,
+                expr_or(expr_or(expr_not(is_read), is_empty(indices)), expr_less(count, size)),
+                "reads at positions that are counted from values, up to {} where nothing is "
+                "padding, and axis {} of {} has {} entries",
+                count, axis.axis, axis.tensor, axis);
+        }
         return;
     }
     for (int is_greatest = 1; is_greatest >= 0; is_greatest--) {

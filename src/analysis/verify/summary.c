@@ -126,8 +126,8 @@ void write_proof_summary(struct buffer *out, const struct verification *verifica
                       trusted, trusted == 1 ? " was" : "s were");
     }
     if (verification->run.trusts_indices) {
-        buffer_string(out, " Indices that come from values, such as token ids or positions counted "
-                           "from a mask, were taken to be valid.");
+        buffer_string(out,
+                      " Indices that come from values, such as token ids, were taken to be valid.");
     }
     buffer_string(out, assumed ? " What it asserts of tensor values was taken to be true." : "");
     if (verification->run.model->format == MODEL_PT2 && !verification->run.model->stores_guards) {
