@@ -108,21 +108,21 @@ def library(bench: Bench) -> None:
     row("`import` of a .pt2 with 1 GiB of weights", "1 KiB of weights", time_ratio(large, small), 2)
 
 
-def scaled(bench: Bench, commands: dict[str, tuple[str, int]], pairs: int) -> None:
+def scaled(bench: Bench, commands: dict[str, tuple[str, int]], pairs: int, most: int) -> None:
     small, large = (workloads.scaled_files(bench.folder / str(count), count) for count in SCALES)
     for name, (arguments, code) in commands.items():
         command = bench.tool, *arguments.split()
         sides = Process(large, command, 1, code), Process(small, command, 5, code)
         ratio = time_ratio(*sides, pairs=pairs)
-        row(f"{name}, {SCALES[1]:,} dims", f"itself at {SCALES[0]:,}", ratio, 14)
+        row(f"{name}, {SCALES[1]:,} dims", f"itself at {SCALES[0]:,}", ratio, most)
 
 
 def ten_times_the_dims(bench: Bench) -> None:
-    scaled(bench, {"lint": ("lint spec.json", 0)}, pairs=11)
+    scaled(bench, {"lint": ("lint spec.json", 0)}, pairs=11, most=14)
     spec = bench.folder / str(SCALES[1]) / "spec.json"
     peak = Process(bench.folder, [bench.tool, "lint", spec], 1).peak_bytes()
     row("peak memory of that `lint`", "the file's size", peak / spec.stat().st_size, 16)
 
 
 def other_commands(bench: Bench) -> None:
-    scaled(bench, SCALED_COMMANDS, pairs=3)
+    scaled(bench, SCALED_COMMANDS, pairs=3, most=12)

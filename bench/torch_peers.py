@@ -1,6 +1,7 @@
 """What PyTorch does in dynshape's place."""
 
 import json
+import warnings
 from pathlib import Path
 
 import torch
@@ -29,7 +30,9 @@ class Decoder(torch.nn.Module):  # type: ignore[misc]
 def time_input_check(spec: Path) -> float:
     cache = [[torch.ones(4, 8, 100, 64) for _ in range(2)] for _ in range(workloads.LAYERS)]
     args = torch.ones(4, 3), torch.ones(4, 103), cache
-    program = torch.export.export(Decoder(), args, dynamic_shapes=dynshape.load(spec, args))
+    with warnings.catch_warnings(action="ignore"):  # that no Dim is a sum
+        shapes = dynshape.load(spec, args)
+    program = torch.export.export(Decoder(), args, dynamic_shapes=shapes)
     inputs = program.graph.find_nodes(op="placeholder")
     leaves = pytree.tree_flatten_with_path(args)[0]
     ranges = program.range_constraints
