@@ -2,7 +2,8 @@
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_SUPPORT := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)) tests/support/prng.c
+FUZZ_SUPPORT := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)) \
+	$(addprefix tests/support/,prng.c strbuf.c onnx_text.c onnx_writer.c)
 FUZZ_BUILD = $(BUILD)/fuzz
 FUZZ_OPTIONS = -timeout=25 -artifact_prefix=$(FUZZ_BUILD)/finds/$*-
 
@@ -12,14 +13,21 @@ FUZZ_OPTIONS = -timeout=25 -artifact_prefix=$(FUZZ_BUILD)/finds/$*-
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(FUZZ_SUPPORT:%.c=$(BUILD)/obj/%.o) \
 		$(LIBRARY_OBJECTS)
 	@echo "  LD  $@"
-	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
+	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) $(CMOCKA_LIBS) -o $@
 
 # Each allocation from an arena is a block of its own, so that AddressSanitizer sees its ends.
 fuzzers:
-	@$(MAKE) --no-print-directory -s BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
-		CPPFLAGS='$(CPPFLAGS) -DLARGEST_BLOCK_BYTES=1' \
+	@$(MAKE) --no-print-directory -s BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' \
+		CPPFLAGS='$(CPPFLAGS) -DLARGEST_BLOCK_BYTES=1 -DEFFORT_DIVISOR=256' \
 		CFLAGS='$(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link' $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz_%)
 	@mkdir -p $(FUZZ_BUILD)/finds $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/corpus/%)
+
+# Each case in the tables of operators is a seed, with the indented lines that follow it.
+$(FUZZ_BUILD)/cases: $(wildcard tests/ops/*.txt)
+	@rm -rf $@ && mkdir -p $@
+	@awk '/^[^ #]/ { close(seed); seed = "$@/" NR } /^ *[^ #]/ { printf "%s", $$0 >seed }' $^
+fuzz-graph fuzz-replay-graph: $(FUZZ_BUILD)/cases
+FUZZ_SEEDS = tests/fuzz/corpus/$* $(filter %/cases,$^)
 
 # $(call run_fuzzer,ARGUMENTS) keeps the log, and shows its last line, or on a find the report.
 run_fuzzer = log=$(FUZZ_BUILD)/$@.log; \
@@ -30,8 +38,8 @@ run_fuzzer = log=$(FUZZ_BUILD)/$@.log; \
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers
 	@$(call run_fuzzer,-max_total_time=$(FUZZ_SECONDS) -dict=tests/fuzz/words.dict \
-		$(FUZZ_BUILD)/corpus/$* tests/fuzz/corpus/$*)
+		$(FUZZ_BUILD)/corpus/$* $(FUZZ_SEEDS))
 
 fuzz-replay: $(FUZZ_TARGETS:%=fuzz-replay-%)
 $(FUZZ_TARGETS:%=fuzz-replay-%): fuzz-replay-%: fuzzers
-	@$(call run_fuzzer,-runs=0 tests/fuzz/corpus/$*)
+	@$(call run_fuzzer,-runs=0 $(FUZZ_SEEDS))

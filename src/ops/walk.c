@@ -4,6 +4,7 @@
 #include "ops/registry.h"
 #include "ops/subgraph.h"
 #include "ops/torch/apply.h"
+#include "symbolic/effort.h"
 
 #include <string.h>
 
@@ -147,8 +148,8 @@ static void run_graph(struct run *run, const struct graph *graph, const struct s
 bool run_start(struct run *run, const struct model *model, struct reporter *reporter) {
     *run = (struct run){
         .algebra.arena = &run->arena, .model = model, .reporter = reporter, .run_graph = run_graph};
-    run->max_work = BASE_WORK + (uint64_t)WORK_PER_VALUE * model->value_count;
-    run->max_bytes = BASE_BYTES + (uint64_t)BYTES_PER_VALUE * model->value_count;
+    run->max_work = BASE_WORK / EFFORT_DIVISOR + (uint64_t)WORK_PER_VALUE * model->value_count;
+    run->max_bytes = BASE_BYTES / EFFORT_DIVISOR + (uint64_t)BYTES_PER_VALUE * model->value_count;
     run->solver.max_work = 2 * run->max_work;
     index_ops(&run->ops, &run->arena);
     run->tensors = ARENA_ARRAY(&run->arena, const struct tensor *, model->value_count);

@@ -1,6 +1,7 @@
-/* The ONNX reader, at both depths. The input is a model. */
+/* The ONNX reader, at both depths, and the proofs of what it reads. The input is a model. */
 #include "formats/onnx/onnx.h"
 #include "fuzz/importing.h"
+#include "fuzz/proving.h"
 
 #include <stdlib.h>
 
@@ -50,19 +51,21 @@ static void expect_order(struct walk *walk, const struct graph *graph) {
 static void expect_layers(struct bytes source) {
     dynshape_findings *findings = new_findings();
     struct reporter reporter;
-    struct model model;
+    dynshape_model opened = {.name = "model"};
+    struct model *model = &opened.model;
     reporter_start(&reporter, findings, (struct source){.name = "model"});
-    model_start(&model, MODEL_ONNX);
-    read_model(&(struct reading){.reporter = &reporter, .model = &model, .depth = READ_LAYERS},
+    model_start(model, MODEL_ONNX);
+    read_model(&(struct reading){.reporter = &reporter, .model = model, .depth = READ_LAYERS},
                source);
-    expect_outcome(reporter_finish(&reporter), model.graph, findings, source.length);
-    if (model.graph) {
-        struct walk walk = {model.value_count, calloc(model.value_count + 1, sizeof(bool))};
-        EXPECT(walk.is_made && model.graph->input_count == model.arguments.child_count);
-        expect_order(&walk, model.graph);
+    expect_outcome(reporter_finish(&reporter), model->graph, findings, source.length);
+    if (model->graph) {
+        struct walk walk = {model->value_count, calloc(model->value_count + 1, sizeof(bool))};
+        EXPECT(walk.is_made && model->graph->input_count == model->arguments.child_count);
+        expect_order(&walk, model->graph);
         free(walk.is_made);
+        expect_proofs(&opened, (struct bytes){"", 0}, NULL);
     }
-    model_free(&model);
+    model_free(model);
     dynshape_findings_free(findings);
 }
 

@@ -1,8 +1,9 @@
-/* The .pt2 reader. The input is a zip, or the graph's JSON alone, since a checksum stops any
- * mutation of the graph inside a zip. */
+/* The .pt2 reader, and the proofs of what it reads. The input is a zip, or the graph's JSON alone,
+ * since a checksum stops any mutation of the graph inside a zip. */
 #include "formats/pt2/program.h"
 #include "formats/pt2/pt2.h"
 #include "fuzz/importing.h"
+#include "fuzz/proving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,19 +58,21 @@ static void expect_order(const struct graph *graph, bool *is_given) {
 static void expect_layers(struct bytes source) {
     dynshape_findings *findings = new_findings();
     struct reporter reporter;
-    struct model model;
+    dynshape_model opened = {.name = "model"};
+    struct model *model = &opened.model;
     reporter_start(&reporter, findings, (struct source){.name = "model"});
-    model_start(&model, MODEL_PT2);
+    model_start(model, MODEL_PT2);
     read_archive_or_graph(
-        &(struct reading){.reporter = &reporter, .model = &model, .depth = READ_LAYERS}, source);
+        &(struct reading){.reporter = &reporter, .model = model, .depth = READ_LAYERS}, source);
     const dynshape_status status = reporter_finish(&reporter);
     expect_verdict(status, findings, source.length);
     if (status == DYNSHAPE_OK) {
-        bool *is_given = ARENA_ARRAY(&model.arena, bool, model.value_count);
-        EXPECT(model.graph && is_given);
-        expect_order(model.graph, is_given);
+        bool *is_given = ARENA_ARRAY(&model->arena, bool, model->value_count);
+        EXPECT(model->graph && is_given);
+        expect_order(model->graph, is_given);
+        expect_proofs(&opened, (struct bytes){"", 0}, NULL);
     }
-    model_free(&model);
+    model_free(model);
     dynshape_findings_free(findings);
 }
 

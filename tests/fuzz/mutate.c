@@ -56,10 +56,13 @@ static struct bytes pick_piece(struct prng *prng, enum piece_kind kind, struct b
     return (struct bytes){text.start, 0};
 }
 
-/* Small, or close to where a small multiple overflows. */
+/* Small, near a power of two, or close to where a small multiple overflows. */
 static unsigned long long pick_number(struct prng *prng) {
     if (prng_one_in(prng, 2)) {
         return prng_below(prng, 10);
+    }
+    if (prng_one_in(prng, 3)) {
+        return (UINT64_C(1) << prng_below(prng, 63)) + prng_below(prng, 3) - 1;
     }
     return (uint64_t)INT64_MAX / (1 + prng_below(prng, 4)) + 1 - prng_below(prng, 5);
 }
@@ -71,7 +74,8 @@ static int write_replacement(struct prng *prng, enum piece_kind kind, struct byt
     const char *joint = kind == PIECE_VALUE ? "," : joints[prng_below(prng, COUNT_OF(joints))];
     const struct bytes other = pick_piece(prng, kind, text);
     if (kind == PIECE_NUMBER) {
-        return snprintf(out, MOST_PIECE_BYTES, "%llu", pick_number(prng));
+        return snprintf(out, MOST_PIECE_BYTES, "%s%llu", prng_one_in(prng, 6) ? "-" : "",
+                        pick_number(prng));
     }
     if (prng_one_in(prng, 2)) {
         return snprintf(out, MOST_PIECE_BYTES, "%.*s", (int)other.length, other.start);

@@ -1,5 +1,7 @@
 #include "fuzz/properties.h"
 
+#include "base/compiler.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "json/encoding.h"
 
@@ -44,17 +46,32 @@ size_t decoded_length(struct bytes document) {
 }
 
 /* The loops over bytes would only slow the fuzzer, and distract it, if they were traced. */
-__attribute__((no_sanitize("coverage"))) static void expect_printable(const char *message) {
+__attribute__((no_sanitize("coverage"))) static void expect_printable(const char *message,
+                                                                      bool has_lines) {
     EXPECT(*message && utf8_is_valid_name(message));
     for (const char *at = message; *at; at++) {
-        EXPECT((unsigned char)*at >= ' ' && *at != '\x7F');
+        EXPECT(((unsigned char)*at >= ' ' && *at != '\x7F') || (has_lines && *at == '\n'));
     }
 }
 
+/* These give a counterexample and its sources on lines of their own. */
+static bool is_on_proof(const char *rule) {
+    static const char *const rules[] = {
+        "layer-fails",   "guard-fails",    "output-mismatch", "structure-mismatch",
+        "rank-mismatch", "size-mismatch",  "undecided-layer", "assumed-condition",
+        "frozen-output", "lenient-runtime"};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (equals(rule, rules[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void expect_sound_finding(const dynshape_finding *finding, size_t length) {
-    expect_printable(finding->message);
+    expect_printable(finding->message, is_on_proof(finding->rule->name));
     if (finding->help) {
-        expect_printable(finding->help);
+        expect_printable(finding->help, false);
     }
     EXPECT(finding->pointer[0] == '\0' || finding->pointer[0] == '/');
     EXPECT(finding->offset <= length && finding->length <= length - finding->offset);

@@ -10,6 +10,8 @@
 #define DIGITS "0123456789"
 #define WORD_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
+enum { MAX_DEPTH = 128 };
+
 struct piece {
     char text[512];
 };
@@ -20,6 +22,8 @@ struct parser {
     struct strbuf inputs_and_constants;
     struct strbuf *inputs;
     unsigned name_count;
+    unsigned depth;
+    const char *fault; /* where the text first made no sense */
 };
 
 static void read_statements(struct parser *parser);
@@ -28,8 +32,17 @@ static void add(struct strbuf *fields, struct strbuf more) {
     *fields = FIELDS(*fields, more);
 }
 
+/* After a fault the parser finds no more text, and so unwinds with nothing leaked. */
+static bool insist(struct parser *parser, bool is_sound) {
+    if (!is_sound) {
+        parser->fault = parser->fault ? parser->fault : parser->at;
+        parser->at = "";
+    }
+    return is_sound;
+}
+
 static void expect(struct parser *parser, const char *token) {
-    REQUIRE(take_token(&parser->at, token), "expected %s at: %s", token, parser->at);
+    insist(parser, take_token(&parser->at, token));
 }
 
 static char peek(struct parser *parser) {
@@ -39,9 +52,10 @@ static char peek(struct parser *parser) {
 
 static struct piece take_piece(struct parser *parser, size_t length) {
     struct piece piece = {{0}};
-    REQUIRE(length < sizeof piece.text, "too long: %s", parser->at);
-    memcpy(piece.text, parser->at, length);
-    parser->at += length;
+    if (insist(parser, length < sizeof piece.text)) {
+        memcpy(piece.text, parser->at, length);
+        parser->at += length;
+    }
     return piece;
 }
 
@@ -67,11 +81,12 @@ static struct piece without_spaces(struct piece piece) {
     return out;
 }
 
-static void append_name(struct piece *list, const char *name, bool is_first) {
+static void append_name(struct parser *parser, struct piece *list, const char *name,
+                        bool is_first) {
     const size_t length = strlen(list->text);
     const size_t room = sizeof list->text - length;
-    REQUIRE(snprintf(list->text + length, room, "%s%s", is_first ? "" : ",", name) < (int)room,
-            "too many names");
+    insist(parser,
+           snprintf(list->text + length, room, "%s%s", is_first ? "" : ",", name) < (int)room);
 }
 
 /* Whether names and a "=" come next. `bytes` is what they are made of. */
@@ -79,7 +94,7 @@ static bool is_at_assignment(const struct parser *parser, const char *bytes) {
     return parser->at[strspn(parser->at, bytes)] == '=';
 }
 
-static enum element_type type_named(const char *name) {
+static enum element_type type_named(struct parser *parser, const char *name) {
     static const char *const names[] = {"",        "float32", "uint8",  "int8",   "uint16",
                                         "int16",   "int32",   "int64",  "string", "bool",
                                         "float16", "float64", "uint32", "uint64"};
@@ -88,7 +103,7 @@ static enum element_type type_named(const char *name) {
             return (enum element_type)i;
         }
     }
-    fail_msg("no type is named %s", name);
+    insist(parser, false);
     return ELEMENT_UNKNOWN;
 }
 
@@ -126,7 +141,7 @@ static struct strbuf read_subgraph(struct parser *parser) {
         do {
             const struct piece name = take_any_of(parser, WORD_BYTES);
             expect(parser, "=");
-            const enum element_type type = type_named(take_any_of(parser, WORD_BYTES).text);
+            const enum element_type type = type_named(parser, take_any_of(parser, WORD_BYTES).text);
             const struct piece axes = read_axes(parser);
             add(&parser->graph, onnx_input(name.text, type, axes.text));
         } while (take_token(&parser->at, ","));
@@ -168,14 +183,17 @@ static struct piece read_value(struct parser *parser, const struct piece *names)
 static void read_node(struct parser *parser, const char *op, const char *outputs) {
     struct piece inputs = {{0}};
     struct strbuf fields = onnx_name(outputs);
-    for (size_t count = 0; !take_token(&parser->at, ")"); take_token(&parser->at, ",")) {
+    insist(parser, ++parser->depth <= MAX_DEPTH);
+    for (size_t count = 0; !parser->fault && !take_token(&parser->at, ")");
+         take_token(&parser->at, ",")) {
         if (is_at_assignment(parser, WORD_BYTES)) {
             add(&fields, read_attribute(parser));
         } else {
             const struct piece input = read_value(parser, NULL);
-            append_name(&inputs, input.text, count++ == 0);
+            append_name(parser, &inputs, input.text, count++ == 0);
         }
     }
+    parser->depth--;
     add(&parser->graph, onnx_node(op, inputs.text, outputs, fields));
 }
 
@@ -196,10 +214,10 @@ static struct piece read_value(struct parser *parser, const struct piece *names)
         return made;
     }
     if (peek(parser) != '[') {
-        REQUIRE(word.text[0] && !names, "expected a value at: %s", parser->at);
+        insist(parser, word.text[0] && !names);
         return equals(word.text, "_") ? (struct piece){{0}} : word;
     }
-    const enum element_type type = type_named(word.text);
+    const enum element_type type = type_named(parser, word.text);
     const struct piece axes = read_axes(parser);
     if (is_weight) {
         add(&parser->inputs_and_constants,
@@ -219,7 +237,7 @@ static struct piece read_statement(struct parser *parser) {
     }
     do {
         const struct piece name = read_value(parser, NULL);
-        append_name(&names, name.text, !names.text[0]);
+        append_name(parser, &names, name.text, !names.text[0]);
     } while (take_token(&parser->at, ","));
     return names;
 }
@@ -235,11 +253,19 @@ static void read_statements(struct parser *parser) {
     }
 }
 
-struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs) {
+bool try_graph_from_text(const char **cursor, struct strbuf *inputs, struct strbuf *graph) {
     struct parser parser = {.at = *cursor, .inputs = inputs};
     read_statements(&parser);
-    *cursor = parser.at;
-    return FIELDS(parser.graph, parser.inputs_and_constants);
+    *cursor = parser.fault ? parser.fault : parser.at;
+    *graph = FIELDS(parser.graph, parser.inputs_and_constants);
+    return !parser.fault;
+}
+
+struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs) {
+    struct strbuf graph;
+    REQUIRE(try_graph_from_text(cursor, inputs, &graph), "the graph makes no sense at: %s",
+            *cursor);
+    return graph;
 }
 
 dynshape_model *model_of_graph(struct strbuf graph, int64_t opset, dynshape_findings *findings) {

@@ -22,6 +22,10 @@
  * `inputs` for each input, with commas between the axes. Bad text fails the test. */
 struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs);
 
+/* The same, for text that may be bad: it then returns false, with `*cursor` at the fault. `graph`
+ * is the caller's to free either way. */
+bool try_graph_from_text(const char **cursor, struct strbuf *inputs, struct strbuf *graph);
+
 /* Opens a model of these fields, which it frees. NULL if it does not open. */
 dynshape_model *model_of_graph(struct strbuf graph, int64_t opset, dynshape_findings *findings);
 

@@ -3,6 +3,7 @@
 #include "symbolic/decide/narrowing.h"
 #include "symbolic/decide/presburger.h"
 #include "symbolic/decide/search.h"
+#include "symbolic/effort.h"
 #include "symbolic/node.h"
 #include "symbolic/substitute.h"
 
@@ -10,12 +11,12 @@
 enum {
     QUICK_ISL_STEPS = 32000,
     ISL_STEPS = 2048000,
-    ALL_ISL_STEPS = 16000000,
+    ALL_ISL_STEPS = 16000000 / EFFORT_DIVISOR,
     QUICK_SEARCH_STEPS = 4000,
     NEAR_SEARCH_STEPS = 200000,
     WIDE_SEARCH_STEPS = 3000000,
     SEARCH_STEPS = 64000000,
-    ALL_SEARCH_STEPS = 128000000,
+    ALL_SEARCH_STEPS = 128000000 / EFFORT_DIVISOR,
     MAX_SEARCHED_POINTS = 1 << 22,
     MAX_NARROWINGS = 24,
     MAX_SPLIT_WIDTH = 64
