@@ -105,11 +105,13 @@ _dynshape() {
         'sample --count '*) return ;;
         'sample --seed '*) return ;;
         'sample --inputs '*) return ;;
+        'sample --model '*) return ;;
+        'sample --names '*) return ;;
         'sample --select '*) words=$warnings ;;
         'sample --ignore '*) words=$warnings ;;
         'sample --color '*) words='auto always never' ;;
         'sample -o '* | 'sample --output '*) return ;;
-        'sample '*' -'*) words='--count --seed --invalid --inputs --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
+        'sample '*' -'*) words='--count --seed --invalid --inputs --model --names --strict --select --ignore --color -o --output --isolated --show-project -h --help' ;;
         'diff --format '*) words='text json' ;;
         'diff --color '*) words='auto always never' ;;
         'diff -o '* | 'diff --output '*) return ;;

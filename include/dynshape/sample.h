@@ -21,10 +21,14 @@ typedef struct dynshape_sample_options {
     unsigned flags;
     uint64_t seed;                  /* a seed gives the same series until the next release */
     const dynshape_inputs *example; /* NULL, or the source of sizes that the spec does not record */
+    const char *model_path;   /* NULL, or an .onnx or a .pt2: gives flat names and fixed sizes */
+    const char *const *names; /* as in dynshape_verify_options; only with `model_path` */
+    size_t name_count;
 } dynshape_sample_options;
 
 /* `options` may be NULL. The spec must outlive the sampler; the example need not. DYNSHAPE_INVALID
- * if the example does not fit, a size is recorded nowhere, or no near miss exists. */
+ * if the example or the model does not fit, a size is recorded nowhere, or no near miss exists.
+ * DYNSHAPE_IO_ERROR and DYNSHAPE_UNSUPPORTED are about the model, as in dynshape_import. */
 DYNSHAPE_API dynshape_status dynshape_sampler_new(const dynshape_spec *spec,
                                                   const dynshape_sample_options *options,
                                                   dynshape_findings *findings,

@@ -10,7 +10,7 @@ from typing import Any
 from ._arguments import arguments_of
 from ._call import FilePath, Scope, require, text_document
 from ._native import SAMPLE_INVALID, c, decode
-from ._options import Inputs, example_of, size
+from ._options import Inputs, example_of, existing, name_fields, size
 from ._spec import Spec, SpecSource, check_fully, make_spec
 from ._structs import SampleOptions
 from .findings import DynshapeError, Finding
@@ -66,11 +66,14 @@ def sample(
     seed: int = 0,
     invalid: bool = False,
     inputs: Inputs | None = None,
+    model: FilePath | None = None,
+    names: Iterable[str] | None = None,
     ignore: Iterable[str] = (),
 ) -> list[Any]:
     """Inputs documents that fit, or with `invalid` near misses that do not.
 
-    The boundary samples come first, and with no `count` are all.
+    The boundary samples come first, and with no `count` are all. With the path of an exported
+    `model`, each is a flat dict under the names of its inputs.
     """
     loaded = Spec(spec)
     with Scope(ignore) as scope:
@@ -78,6 +81,8 @@ def sample(
             flags=SAMPLE_INVALID if invalid else 0,
             seed=size(seed, "seed"),
             example=example_of(scope, inputs),
+            model_path=None if model is None else existing(model),
+            **name_fields(names),
         )
         sampler = scope.read(
             c.dynshape_sampler_free, c.dynshape_sampler_new, loaded, byref(options)

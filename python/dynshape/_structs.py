@@ -139,7 +139,15 @@ class DrawOptions(Options):
 
 
 class SampleOptions(Options):
-    _fields_ = (("size", c_size_t), ("flags", c_uint), ("seed", c_uint64), ("example", c_void_p))
+    _fields_ = (
+        ("size", c_size_t),
+        ("flags", c_uint),
+        ("seed", c_uint64),
+        ("example", c_void_p),
+        ("model_path", c_char_p),
+        ("names", _STRINGS),
+        ("name_count", c_size_t),
+    )
 
 
 class ImportOptions(Options):

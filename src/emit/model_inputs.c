@@ -1,7 +1,6 @@
 /* Lists the inputs as the model has them: its names, its order and the sizes that it fixes. */
+#include "analysis/verify/given_model.h"
 #include "emit/emit.h"
-
-#include <inttypes.h>
 
 struct lister {
     struct emitter *emitter;
@@ -34,20 +33,14 @@ static const dynshape_node *given_for(const struct lister *lister, const struct 
     return fits ? given : NULL;
 }
 
-/* A hint or a null gives way to the model's size. Anything else must be that size already. */
 static void fix_axis(struct emitter *emitter, const struct flat_input *input, dynshape_axis *axis,
                      int64_t size) {
     struct reporter *reporter = &emitter->reporter;
     const size_t index = (size_t)(axis - input->shape->axes);
-    const struct interval sizes = axis_sizes(emitter->spec, axis);
-    if (axis_has_form(axis) ? sizes.low != size || sizes.high != size
-                            : !interval_holds(sizes, size)) {
-        report(reporter, RULE_SIZE_MISMATCH, at_input_axis(reporter, input, index),
-               "the model fixes %s at %" PRId64 ", where the spec has %s",
-               input_axis_path(input, index).text, size,
-               range_text(dynshape_axis_range(emitter->spec, axis)).text);
-        report_help(reporter, "write %" PRId64 " here, or export the model with this axis dynamic",
-                    size);
+    if (!axis_takes_fixed_size(emitter->spec, axis, size)) {
+        report_fixed_size(reporter, at_input_axis(reporter, input, index),
+                          input_axis_path(input, index).text,
+                          dynshape_axis_range(emitter->spec, axis), size);
     } else if (!axis_has_form(axis)) {
         *axis = (dynshape_axis){
             .kind = DYNSHAPE_AXIS_SIZE, .origin = axis->origin, .form = {.constant = size}};
@@ -72,8 +65,7 @@ static void take_shape(struct emitter *emitter, struct flat_input *input) {
     for (size_t i = 0; i < rank; i++) {
         int64_t size = 0;
         axes[i] = input->is_stated ? input->leaf->axes[i] : null_axis(input->leaf->origin);
-        if (value->has_shape && value->rank == rank &&
-            expr_is_integer(value->axes[i].size, &size) && size >= 0) {
+        if (model_fixes_axis(value, rank, i, &size)) {
             fix_axis(emitter, input, &axes[i], size);
         }
     }

@@ -12,6 +12,8 @@ import dynshape as ds
 def test_the_tutorial_runs_as_written(run_page):
     page = run_page("tutorial.md")
     assert len(Path("samples.jsonl").read_text().splitlines()) == 20
+    (first,) = ds.sample("spec.json", 1, model="model.onnx")
+    assert list(first) == [tensor.name for tensor in page["session"].get_inputs()]
 
     # The counterexample to the spec that is too wide: the runtime fails, and the gate refuses.
     request = {

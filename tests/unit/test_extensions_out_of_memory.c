@@ -49,7 +49,8 @@ static dynshape_status diff(const struct subject *subject, struct results *resul
 }
 
 static dynshape_status sample(const struct subject *subject, struct results *results) {
-    const dynshape_sample_options options = {sizeof options, subject->flags, 1, NULL};
+    const dynshape_sample_options options = {
+        .size = sizeof options, .flags = subject->flags, .seed = 1, .model_path = subject->text};
     dynshape_sampler *sampler = NULL;
     dynshape_status status =
         dynshape_sampler_new(subject->spec, &options, results->findings, &sampler);
@@ -151,6 +152,19 @@ static void sampling(void **state) {
     }
 }
 
+static void sampling_for_a_model(void **state) {
+    (void)state;
+    const char *path = "examples/unet.onnx";
+    if (!can_verify(path)) {
+        skip();
+    }
+    for (unsigned flags = 0; flags <= DYNSHAPE_SAMPLE_INVALID; flags++) {
+        assert_int_equal(fail_on_specs(sample, SPEC("[['b', null, 8, 8]]", DIM("b", 1, 8, "")),
+                                       NULL, (struct subject){.text = path, .flags = flags}),
+                         DYNSHAPE_OK);
+    }
+}
+
 static void verifying_outputs(void **state) {
     (void)state;
 #define UPSCALE(outputs)                                                                           \
@@ -171,7 +185,9 @@ static void verifying_outputs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(reading_and_refining_outputs),
                                        cmocka_unit_test(reading_refining_and_emitting_constraints),
-                                       cmocka_unit_test(comparing), cmocka_unit_test(sampling),
+                                       cmocka_unit_test(comparing),
+                                       cmocka_unit_test(sampling),
+                                       cmocka_unit_test(sampling_for_a_model),
                                        cmocka_unit_test(verifying_outputs)};
     watch_cjson();
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

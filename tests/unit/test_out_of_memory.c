@@ -131,7 +131,8 @@ static dynshape_status complete(const struct subject *subject, struct results *r
 }
 
 static dynshape_status sample(const struct subject *subject, struct results *results) {
-    const dynshape_sample_options options = {sizeof options, subject->flags, 1, subject->example};
+    const dynshape_sample_options options = {
+        .size = sizeof options, .flags = subject->flags, .seed = 1, .example = subject->example};
     dynshape_sampler *sampler = NULL;
     dynshape_status status =
         dynshape_sampler_new(subject->spec, &options, results->findings, &sampler);

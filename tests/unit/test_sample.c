@@ -8,7 +8,8 @@
 
 static dynshape_sampler *sampler_or_fail(const dynshape_spec *spec, unsigned flags, uint64_t seed,
                                          const dynshape_inputs *example) {
-    const dynshape_sample_options options = {sizeof options, flags, seed, example};
+    const dynshape_sample_options options = {
+        .size = sizeof options, .flags = flags, .seed = seed, .example = example};
     dynshape_sampler *sampler = NULL;
     assert_int_equal(dynshape_sampler_new(spec, &options, NULL, &sampler), DYNSHAPE_OK);
     return sampler;
@@ -120,7 +121,8 @@ static void check_agrees_on_random_specs(void **state) {
         char *json = random_spec_json(seed, kind);
         dynshape_spec *spec = spec_or_fail(json);
         for (unsigned flags = 0; flags <= DYNSHAPE_SAMPLE_INVALID; flags++) {
-            const dynshape_sample_options options = {sizeof options, flags, seed, NULL};
+            const dynshape_sample_options options = {
+                .size = sizeof options, .flags = flags, .seed = seed};
             dynshape_findings *findings = findings_or_fail();
             dynshape_sampler *sampler = NULL;
             if (dynshape_sampler_new(spec, &options, findings, &sampler) == DYNSHAPE_OK) {

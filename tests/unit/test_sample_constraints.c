@@ -15,7 +15,7 @@ struct subject {
 };
 
 static dynshape_sampler *sampler_or_fail(const dynshape_spec *spec, unsigned flags) {
-    const dynshape_sample_options options = {sizeof options, flags, 0, NULL};
+    const dynshape_sample_options options = {.size = sizeof options, .flags = flags, .seed = 0};
     dynshape_sampler *sampler = NULL;
     assert_int_equal(dynshape_sampler_new(spec, &options, NULL, &sampler), DYNSHAPE_OK);
     return sampler;

@@ -11,6 +11,7 @@ enum { UNBOUNDED_SPAN = 1024 };
 struct planner {
     struct sample_space *space;
     const char *example_text;
+    const struct slot_in_model *in_model; /* or NULL */
     struct reporter *reporter;
     struct arena *arena;
     struct arena scratch;
@@ -101,9 +102,16 @@ static const char *list_of_nulls(struct planner *planner, size_t count) {
     return keep_text(planner, &text);
 }
 
+static const int64_t *model_sizes(const struct planner *planner, const dynshape_node *leaf) {
+    return planner->in_model ? planner->in_model[leaf->slot].sizes : NULL;
+}
+
 /* The JSON of a slot that has no axes to sample, or NULL. */
 static const char *constant_text(struct planner *planner, const dynshape_node *leaf) {
     const dynshape_node *given = planner->given[leaf->slot];
+    if (planner->in_model && !planner->in_model[leaf->slot].is_taken) {
+        return "null";
+    }
     if (leaf->kind == DYNSHAPE_NODE_NULL) {
         return given ? given_text(planner, given) : "null";
     }
@@ -115,7 +123,7 @@ static const char *constant_text(struct planner *planner, const dynshape_node *l
     }
     const bool is_nulls =
         leaf->kind == DYNSHAPE_NODE_TENSOR && leaf->count && tensor_is_all_null(leaf);
-    return is_nulls ? list_of_nulls(planner, leaf->count) : NULL;
+    return is_nulls && !model_sizes(planner, leaf) ? list_of_nulls(planner, leaf->count) : NULL;
 }
 
 static void report_unrecorded(struct reporter *reporter, const dynshape_node *leaf, size_t axis) {
@@ -129,6 +137,7 @@ static void report_unrecorded(struct reporter *reporter, const dynshape_node *le
 static void plan_axes(struct planner *planner, const dynshape_node *leaf) {
     struct sample_space *space = planner->space;
     const dynshape_node *given = planner->given[leaf->slot];
+    const int64_t *fixed = model_sizes(planner, leaf);
     bool is_reported = false;
     for (size_t i = 0; i < leaf->count; i++) {
         const dynshape_axis *axis = &leaf->axes[i];
@@ -138,6 +147,8 @@ static void plan_axes(struct planner *planner, const dynshape_node *leaf) {
             for (size_t term = 0; term < axis->form.count; term++) {
                 planner->is_used[axis->form.terms[term].dim] = true;
             }
+        } else if (fixed && fixed[i] != OPEN_IN_MODEL) {
+            space->ranges[variable] = interval_point(fixed[i]);
         } else if (axis->kind == DYNSHAPE_AXIS_DYNAMIC) {
             space->ranges[variable] = closed_range(axis->bounds, axis->has_max);
             planner->is_used[variable] = true;
@@ -234,10 +245,11 @@ static void plan(struct planner *planner, const dynshape_inputs *example) {
 }
 
 void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
-                        const dynshape_inputs *example, struct reporter *reporter,
-                        struct arena *arena) {
+                        const dynshape_inputs *example, const struct slot_in_model *in_model,
+                        struct reporter *reporter, struct arena *arena) {
     struct planner planner = {.space = space,
                               .example_text = example ? example->source.text : "",
+                              .in_model = in_model,
                               .reporter = reporter,
                               .arena = arena};
     *space = (struct sample_space){.spec = spec, .is_restricted = spec_restricts_roots(spec)};

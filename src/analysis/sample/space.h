@@ -11,6 +11,13 @@ struct sample_slot {
     size_t first_variable; /* that of axis 0 */
 };
 
+enum { OPEN_IN_MODEL = -1 };
+
+struct slot_in_model {
+    bool is_taken;        /* as one of its inputs, or an item of a sequence */
+    const int64_t *sizes; /* of a tensor: for each axis, its fixed size or OPEN_IN_MODEL */
+};
+
 /* The variables are the roots, then one for each axis, which only hints and nulls use. Any choice
  * of values within `ranges` fits the spec and overflows no axis; in a restricted space, any that
  * the domain allows. */
@@ -26,11 +33,12 @@ struct sample_space {
     struct domain domain;
 };
 
-/* `example` is NULL, or fits the spec. Sizes that neither records are reported, on the spec. The
- * space is whole only if there is no error and `arena` has not failed. */
+/* `example` is NULL, or fits the spec; `in_model` is NULL, or by slot. Sizes that none records are
+ * reported, on the spec. The space is whole only if there is no error and `arena` has not failed.
+ */
 void sample_space_build(struct sample_space *space, const dynshape_spec *spec,
-                        const dynshape_inputs *example, struct reporter *reporter,
-                        struct arena *arena);
+                        const dynshape_inputs *example, const struct slot_in_model *in_model,
+                        struct reporter *reporter, struct arena *arena);
 
 void sample_space_lowest(const struct sample_space *space, int64_t *values);
 

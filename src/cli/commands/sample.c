@@ -1,6 +1,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/model_options.h"
 
 #include <dynshape/sample.h>
 
@@ -12,6 +13,10 @@ static const struct option seed_option = {
     .name = "seed", .value_name = "N", .help = "choose other random samples (default: 0)"};
 static const struct option invalid_option = {.name = "invalid",
                                              .help = "print near misses, which do not fit"};
+static const struct option model_option = {
+    .name = "model",
+    .value_name = "FILE",
+    .help = "take flat names and fixed sizes from this .onnx or .pt2"};
 
 /* Leaves `number` alone if the option is not given. Returns false having said why. */
 static bool read_number(const struct job *job, const struct option *option, int64_t *number) {
@@ -44,17 +49,26 @@ static enum exit_code run(struct job *job) {
     if (!read_number(job, &count_option, &count) || !read_number(job, &seed_option, &seed)) {
         return EXIT_TROUBLE;
     }
+    const char *model = option_value(&job->arguments, &model_option);
+    dynshape_sample_options options = {
+        .size = sizeof options,
+        .flags = job_has(job, &invalid_option) ? DYNSHAPE_SAMPLE_INVALID : 0,
+        .seed = (uint64_t)seed,
+        .model_path = model_file(model)};
+    if (!job_read_names(job, &names_option, &options.names, &options.name_count)) {
+        return EXIT_TROUBLE;
+    }
+    if (options.names && !model) {
+        return usage_error(&sample_command, NULL, "--names needs --model FILE");
+    }
     dynshape_spec *spec = job_load_spec(job, job->arguments.operands[0]);
     dynshape_inputs *example = NULL;
     dynshape_sampler *sampler = NULL;
     enum exit_code code = spec ? job_load_inputs(job, &example) : EXIT_TROUBLE;
     if (code == EXIT_FINE) {
-        const dynshape_sample_options options = {
-            .size = sizeof options,
-            .flags = job_has(job, &invalid_option) ? DYNSHAPE_SAMPLE_INVALID : 0,
-            .seed = (uint64_t)seed,
-            .example = example};
-        code = job_report(job, dynshape_sampler_new(spec, &options, job->findings, &sampler));
+        options.example = example;
+        code = job_report_on_model(job, model,
+                                   dynshape_sampler_new(spec, &options, job->findings, &sampler));
     }
     if (code == EXIT_FINE && !job_fails_strictly(job)) {
         code = print_samples(
@@ -73,7 +87,7 @@ const struct command sample_command = {
     .most_operands = 1,
     .summary = "Print inputs that fit a spec, or near misses that do not.",
     .example = "sample examples/vision.json --count 10",
-    .options =
-        (const struct option *const[]){&count_option, &seed_option, &invalid_option, &inputs_option,
-                                       FINDINGS_OPTIONS, &output_option, NULL},
+    .options = (const struct option *const[]){&count_option, &seed_option, &invalid_option,
+                                              &inputs_option, &model_option, &names_option,
+                                              FINDINGS_OPTIONS, &output_option, NULL},
     .run = run};
