@@ -2,9 +2,9 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
+#include "cli/commands/model_options.h"
 
 #include <dynshape/emit.h>
-#include <errno.h>
 
 /* In the order of dynshape_target. */
 static const char *const targets[] = {"torch",       "python",         "trtexec",
@@ -18,10 +18,6 @@ static const struct option opt_option = {
     .value_name = "DIM=N",
     .help = "a size to tune for, or a shape as in image=4x3x512x512",
     .repeats = true};
-static const struct option names_option = {.name = "names",
-                                           .value_name = "A,B",
-                                           .help = "the model's name for each tensor, in order",
-                                           .repeats = true};
 static const struct option model_option = {
     .name = "model",
     .value_name = "FILE",
@@ -70,30 +66,6 @@ static enum exit_code read_opts(struct job *job, dynshape_emit_options *options)
     return job->arena.failed ? out_of_memory() : EXIT_FINE;
 }
 
-static enum exit_code read_names(struct job *job, dynshape_emit_options *options) {
-    options->names = option_items(&job->arguments, &names_option, &job->arena);
-    if (!options->names) {
-        return EXIT_TROUBLE;
-    }
-    options->name_count = count_items(options->names);
-    if (!options->name_count && job_has(job, &names_option)) {
-        return usage_error(job->arguments.command, NULL,
-                           "--names takes a name for each tensor, as in a,b");
-    }
-    return EXIT_FINE;
-}
-
-static enum exit_code report_emit(struct job *job, dynshape_status status) {
-    if (status == DYNSHAPE_IO_ERROR) {
-        cannot_read(option_value(&job->arguments, &model_option), errno);
-        return EXIT_TROUBLE;
-    }
-    /* A finding says what this build lacks. */
-    const enum exit_code code =
-        job_report(job, status == DYNSHAPE_UNSUPPORTED ? DYNSHAPE_INVALID : status);
-    return status == DYNSHAPE_UNSUPPORTED ? EXIT_TROUBLE : code;
-}
-
 static enum exit_code run(struct job *job) {
     const char *to = option_value(&job->arguments, &to_option);
     if (!to) {
@@ -110,9 +82,9 @@ static enum exit_code run(struct job *job) {
         return usage_error(job->arguments.command, NULL,
                            "--to triton needs --model FILE, for the types and the outputs");
     }
-    dynshape_emit_options options = {
-        .size = sizeof options, .model_path = model && equals(model, "-") ? "/dev/stdin" : model};
-    if (read_opts(job, &options) != EXIT_FINE || read_names(job, &options) != EXIT_FINE) {
+    dynshape_emit_options options = {.size = sizeof options, .model_path = model_file(model)};
+    if (read_opts(job, &options) != EXIT_FINE ||
+        !job_read_names(job, &options.names, &options.name_count)) {
         return EXIT_TROUBLE;
     }
     dynshape_spec *spec = job_load_spec(job, job->arguments.operands[0]);
@@ -122,8 +94,9 @@ static enum exit_code run(struct job *job) {
     code = code == EXIT_FINE ? job_load_inputs(job, &example) : code;
     if (code == EXIT_FINE) {
         options.example = example;
-        code = report_emit(
-            job, dynshape_emit(spec, (dynshape_target)target, &options, job->findings, &text));
+        code = job_report_on_model(
+            job, model,
+            dynshape_emit(spec, (dynshape_target)target, &options, job->findings, &text));
     }
     if (code == EXIT_FINE) {
         code = job_deliver_text(job, text);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
+#include "cli/commands/model_options.h"
 #include "cli/commands/ops_option.h"
 
 #include <errno.h>
@@ -19,11 +20,6 @@ static const struct option to_option = {.name = "to",
                                         .help = "the form to write; tensorboard needs -o FOLDER"};
 static const struct option all_option = {
     .name = "all", .help = "show constants and shape arithmetic as other layers"};
-static const struct option names_option = {
-    .name = "names",
-    .value_name = "NAMES",
-    .repeats = true,
-    .help = "the model's name for each of the spec's tensors, comma-separated"};
 
 static dynshape_drawing_form chosen_form(const struct job *job) {
     const char *name = option_value(&job->arguments, &to_option);
@@ -72,18 +68,14 @@ static enum exit_code make_folders_above(struct job *job, const char *file) {
     return EXIT_FINE;
 }
 
-static enum exit_code deliver(struct job *job, dynshape_model *model, const dynshape_spec *spec,
-                              const char *const *names) {
-    const dynshape_verify_options verify = {.size = sizeof verify,
-                                            .names = *names ? names : NULL,
-                                            .name_count = count_items(names),
-                                            .ops = job->ops};
-    const dynshape_draw_options options = {sizeof options, &verify, job_has(job, &all_option)};
+static enum exit_code deliver(struct job *job, const struct model_operands *given) {
+    const dynshape_draw_options options = {sizeof options, &given->options,
+                                           job_has(job, &all_option)};
     const dynshape_drawing_form form = chosen_form(job);
     char *bytes = NULL;
     size_t length = 0;
-    enum exit_code code =
-        job_report(job, dynshape_draw(model, spec, form, &options, job->findings, &bytes, &length));
+    enum exit_code code = job_report(job, dynshape_draw(given->model, given->spec, form, &options,
+                                                        job->findings, &bytes, &length));
     code = code == EXIT_FINE && job_fails_strictly(job) ? EXIT_FAULTS : code;
     if (code == EXIT_FINE && form == DYNSHAPE_DRAW_TENSORBOARD && job->result.path) {
         code = make_folders_above(job, job->result.path);
@@ -96,48 +88,17 @@ static enum exit_code deliver(struct job *job, dynshape_model *model, const dyns
     return code;
 }
 
-static enum exit_code draw_model(struct job *job, dynshape_model *model, const char *const *names) {
-    dynshape_spec *spec = NULL;
-    enum exit_code code = EXIT_FINE;
-    if (job->arguments.operand_count > 1) {
-        spec = job_load_spec(job, job->arguments.operands[1]);
-        code = spec ? EXIT_FINE : EXIT_TROUBLE;
-    } else {
-        code = job_report(job, dynshape_model_spec(model, job->findings, &spec));
-    }
-    code = code == EXIT_FINE ? apply_dim_option(job, &spec) : code;
-    code = code == EXIT_FINE ? deliver(job, model, spec, names) : code;
-    dynshape_spec_free(spec);
-    return code;
-}
-
 static enum exit_code run(struct job *job) {
-    const char *path = job->arguments.operands[0];
-    const char **names = option_items(&job->arguments, &names_option, &job->arena);
-    if (!names) {
+    struct model_operands given = {0};
+    if (!job_read_verify_options(job, &given.options)) {
         return EXIT_TROUBLE;
-    }
-    if (!*names && job_has(job, &names_option)) {
-        return usage_error(&graph_command, NULL, "--names takes a name for each tensor, as in a,b");
     }
     if (chosen_form(job) == DYNSHAPE_DRAW_TENSORBOARD && aim_at_event_file(job) != EXIT_FINE) {
         return EXIT_TROUBLE;
     }
-    if (!job_load_ops(job)) {
-        return EXIT_TROUBLE;
-    }
-    dynshape_model *model = NULL;
-    const dynshape_status status = dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path,
-                                                       document_name(path), job->findings, &model);
-    if (status == DYNSHAPE_IO_ERROR) {
-        return cannot_read(path, errno);
-    }
-    /* A finding says what this build lacks. */
-    enum exit_code code =
-        job_report(job, status == DYNSHAPE_UNSUPPORTED ? DYNSHAPE_INVALID : status);
-    code = status == DYNSHAPE_UNSUPPORTED ? EXIT_TROUBLE : code;
-    code = code == EXIT_FINE ? draw_model(job, model, names) : code;
-    dynshape_model_free(model);
+    enum exit_code code = job_load_model_operands(job, &given);
+    code = code == EXIT_FINE ? deliver(job, &given) : code;
+    free_model_operands(&given);
     return code;
 }
 

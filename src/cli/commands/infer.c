@@ -1,16 +1,8 @@
-#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
 #include "cli/commands/infer_log.h"
+#include "cli/commands/model_options.h"
 #include "cli/commands/ops_option.h"
-
-#include <errno.h>
-
-static const struct option names_option = {
-    .name = "names",
-    .value_name = "NAMES",
-    .repeats = true,
-    .help = "the model's name for each of the spec's tensors, comma-separated"};
 
 static enum exit_code deliver(struct job *job, dynshape_model *model, const dynshape_spec *spec,
                               const dynshape_infer_options *options) {
@@ -36,43 +28,26 @@ static enum exit_code deliver(struct job *job, dynshape_model *model, const dyns
     return code;
 }
 
-static enum exit_code infer_from_model(struct job *job, dynshape_model *model,
-                                       const char *const *names) {
-    if (!job_load_ops(job)) {
-        return EXIT_TROUBLE;
-    }
-    const dynshape_verify_options verify = {sizeof verify, *names ? names : NULL,
-                                            count_items(names), job->ops};
-    dynshape_spec *spec = NULL;
+static enum exit_code infer_from_model(struct job *job, struct model_operands *given) {
     dynshape_inputs *example = NULL;
-    enum exit_code code = EXIT_FINE;
-    if (job->arguments.operand_count > 1) {
-        spec = job_load_spec(job, job->arguments.operands[1]);
-        code = spec ? EXIT_FINE : EXIT_TROUBLE;
-    } else {
-        code = job_report(job, dynshape_model_spec(model, job->findings, &spec));
-    }
-    code = code == EXIT_FINE ? apply_dim_option(job, &spec) : code;
+    enum exit_code code = job_load_model_operands(job, given);
     code = code == EXIT_FINE ? job_load_inputs(job, &example) : code;
     if (code == EXIT_FINE) {
-        const dynshape_infer_options options = {sizeof options, &verify, example};
-        code = deliver(job, model, spec, &options);
+        const dynshape_infer_options options = {sizeof options, &given->options, example};
+        code = deliver(job, given->model, given->spec, &options);
     }
     dynshape_inputs_free(example);
-    dynshape_spec_free(spec);
+    free_model_operands(given);
     return code;
 }
 
 static enum exit_code run(struct job *job) {
     const char *path = job->arguments.operands[0];
-    const char **names = option_items(&job->arguments, &names_option, &job->arena);
-    if (!names) {
+    struct model_operands given = {0};
+    if (!job_read_verify_options(job, &given.options)) {
         return EXIT_TROUBLE;
     }
-    if (!*names && job_has(job, &names_option)) {
-        return usage_error(&infer_command, NULL, "--names takes a name for each tensor, as in a,b");
-    }
-    const bool needs_model = job->arguments.operand_count > 1 || *names ||
+    const bool needs_model = job->arguments.operand_count > 1 || given.options.names ||
                              job_has(job, &inputs_option) || job_has(job, &ops_option);
     if (is_log(path, !needs_model)) {
         if (needs_model) {
@@ -84,20 +59,7 @@ static enum exit_code run(struct job *job) {
         }
         return infer_from_log(job, path);
     }
-    dynshape_model *model = NULL;
-    const dynshape_status status = dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path,
-                                                       document_name(path), job->findings, &model);
-    if (status == DYNSHAPE_IO_ERROR) {
-        cannot_read(path, errno);
-        return EXIT_TROUBLE;
-    }
-    /* A finding says what this build lacks. */
-    enum exit_code code =
-        job_report(job, status == DYNSHAPE_UNSUPPORTED ? DYNSHAPE_INVALID : status);
-    code = status == DYNSHAPE_UNSUPPORTED ? EXIT_TROUBLE : code;
-    code = code == EXIT_FINE ? infer_from_model(job, model, names) : code;
-    dynshape_model_free(model);
-    return code;
+    return infer_from_model(job, &given);
 }
 
 const struct command infer_command = {

@@ -55,7 +55,7 @@ static enum exit_code run(struct job *job) {
         .flags = job_has(job, &invalid_option) ? DYNSHAPE_SAMPLE_INVALID : 0,
         .seed = (uint64_t)seed,
         .model_path = model_file(model)};
-    if (!job_read_names(job, &names_option, &options.names, &options.name_count)) {
+    if (!job_read_names(job, &options.names, &options.name_count)) {
         return EXIT_TROUBLE;
     }
     if (options.names && !model) {

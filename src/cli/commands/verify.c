@@ -1,6 +1,6 @@
-#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/dim_option.h"
+#include "cli/commands/model_options.h"
 #include "cli/commands/ops_option.h"
 #include "cli/commands/verify_project.h"
 
@@ -9,11 +9,6 @@
 static const char *const formats[] = {"full", "concise", "json", "sarif", "github", "junit", NULL};
 static const struct option format_option = {
     .name = "format", .value_name = "FORMAT", .choices = formats, .help = "the form of the report"};
-static const struct option names_option = {
-    .name = "names",
-    .value_name = "NAMES",
-    .repeats = true,
-    .help = "the model's name for each of the spec's tensors, comma-separated"};
 
 struct subject {
     dynshape_verify_options options;
@@ -24,15 +19,9 @@ struct subject {
     const char *trouble; /* why that file could not be used, or NULL */
 };
 
-static dynshape_status open_operand(const char *path, dynshape_findings *findings,
-                                    dynshape_model **model) {
-    return dynshape_model_open(equals(path, "-") ? "/dev/stdin" : path, document_name(path),
-                               findings, model);
-}
-
 static bool is_model(const char *path) {
     dynshape_model *model = NULL;
-    const bool opens = open_operand(path, NULL, &model) == DYNSHAPE_OK;
+    const bool opens = open_model_operand(path, NULL, &model) == DYNSHAPE_OK;
     dynshape_model_free(model);
     return opens;
 }
@@ -53,7 +42,7 @@ static dynshape_status prove(struct job *job, struct subject *subject) {
     }
     subject->options.ops = job->ops;
     subject->name = document_name(model_path);
-    dynshape_status status = open_operand(model_path, job->findings, &subject->model);
+    dynshape_status status = open_model_operand(model_path, job->findings, &subject->model);
     if (status == DYNSHAPE_IO_ERROR) {
         cannot_read(model_path, errno);
         give_up(job, subject, "it cannot be read");
@@ -105,18 +94,10 @@ static void print_alone(struct job *job, const struct proof_report *report, bool
 
 /* `series` is NULL for a report on this model alone. */
 static enum exit_code prove_and_print(struct job *job, struct proof_series *series) {
-    struct subject subject = {.options.size = sizeof subject.options};
-    const char **names = option_items(&job->arguments, &names_option, &job->arena);
-    if (!names) {
+    struct subject subject = {0};
+    if (!job_read_verify_options(job, &subject.options)) {
         return EXIT_TROUBLE;
     }
-    if (!*names && job_has(job, &names_option)) {
-        return usage_error(&verify_command, NULL,
-                           "--names takes a name for each tensor, as in a,b");
-    }
-    subject.options.names = *names ? names : NULL;
-    subject.options.name_count = count_items(names);
-
     const dynshape_status status = prove(job, &subject);
     const bool is_undecided = subject.proof && subject.proof->verdict == DYNSHAPE_PROOF_UNDECIDED;
     const bool had_trouble = subject.trouble || status > DYNSHAPE_INVALID;
