@@ -1,5 +1,6 @@
 #include "analysis/verify/starter.h"
 
+#include "analysis/verify/json_size.h"
 #include "base/identifier.h"
 #include "base/text.h"
 #include "symbolic/node.h"
@@ -74,16 +75,7 @@ static void write_shape(struct buffer *out, struct starter *starter, const struc
         if (is_input) {
             name_size(starter, tensor->sizes[i]);
         }
-        const struct expr *size = in_names(starter, tensor->sizes[i]);
-        const char *mark = expr_is_integer(size, NULL) ? "" : "\"";
-        buffer_string(out, i ? ", " : "");
-        if (size) {
-            buffer_string(out, mark);
-            expr_write(out, size);
-            buffer_string(out, mark);
-        } else {
-            buffer_string(out, "null");
-        }
+        write_json_size(out, i, in_names(starter, tensor->sizes[i]));
     }
     buffer_char(out, ']');
 }

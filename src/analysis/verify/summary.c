@@ -1,4 +1,5 @@
 /* What a verification comes to: its sentences, and the shapes of the outputs. */
+#include "analysis/verify/json_size.h"
 #include "analysis/verify/staircase.h"
 #include "analysis/verify/verification.h"
 #include "base/text.h"
@@ -215,15 +216,7 @@ void write_json_shape(struct buffer *out, struct verification *verification,
     buffer_char(out, '[');
     for (size_t i = 0; i < tensor->rank; i++) {
         const struct expr *size = plain_size(verification, tensor->sizes[i]);
-        const char *mark = size->kind == EXPR_INTEGER ? "" : "\"";
-        buffer_string(out, i ? ", " : "");
-        if (is_over_dims(verification, size)) {
-            buffer_string(out, mark);
-            expr_write(out, size);
-            buffer_string(out, mark);
-        } else {
-            buffer_string(out, "null");
-        }
+        write_json_size(out, i, is_over_dims(verification, size) ? size : NULL);
     }
     buffer_char(out, ']');
 }
