@@ -85,3 +85,32 @@ dynshape_status fail_in_turn(public_call *call, struct subject subject) {
             subject.label, statuses[0], statuses[1]);
     return whole.status;
 }
+
+static void record_proof(FILE *record, const dynshape_proof *proof) {
+    const dynshape_model_output *output = NULL;
+    record_number(record, proof->verdict);
+    record_text(record, proof->summary);
+    record_text(record, proof->counterexample);
+    record_text(record, proof->node_name);
+    record_text(record, proof->node_op);
+    for (size_t i = 0; (output = dynshape_proof_output(proof, i)); i++) {
+        record_text(record, output->name);
+        record_text(record, output->shape);
+    }
+}
+
+dynshape_status open_and_verify(const struct subject *subject, struct results *results) {
+    dynshape_model *model = NULL;
+    dynshape_proof *proof = NULL;
+    dynshape_status status = dynshape_model_open(subject->text, NULL, results->findings, &model);
+    if (model) {
+        status = dynshape_verify(model, subject->spec, NULL, results->findings, &proof);
+    }
+    assert_int_equal(proof != NULL, status != DYNSHAPE_NO_MEMORY);
+    if (proof) {
+        record_proof(results->record, proof);
+    }
+    dynshape_proof_free(proof);
+    dynshape_model_free(model);
+    return status;
+}

@@ -29,6 +29,9 @@ typedef dynshape_status public_call(const struct subject *subject, struct result
 void record_text(FILE *record, const char *text);
 void record_number(FILE *record, int64_t number);
 
+/* Holds the model at the path `text` to `spec`, and records the whole proof. */
+public_call open_and_verify;
+
 /* Returns the status of the call when nothing fails. */
 dynshape_status fail_in_turn(public_call *call, struct subject subject);
 

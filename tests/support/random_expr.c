@@ -1,5 +1,6 @@
 #include "support/random_expr.h"
 
+#include "base/text.h"
 #include "support/unit.h"
 
 #include <math.h>
@@ -188,4 +189,14 @@ void random_condition(struct expr_box *box, size_t depth, struct sampled_expr *r
         random_integer_expr(box, depth, &other);
     }
     apply(relations[prng_below(&box->prng, LENGTH_OF(relations))], result, &other);
+}
+
+const struct expr *read_letter(void *context, const char **cursor) {
+    const struct expr *const *symbols = context;
+    for (; *symbols; symbols++) {
+        if (take(cursor, (*symbols)->name)) {
+            return *symbols;
+        }
+    }
+    return NULL;
 }

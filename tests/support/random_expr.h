@@ -32,4 +32,7 @@ struct bindings expr_box_point(struct expr_box *box, size_t point, struct bindin
 void random_integer_expr(struct expr_box *box, size_t depth, struct sampled_expr *result);
 void random_condition(struct expr_box *box, size_t depth, struct sampled_expr *result);
 
+/* For struct expr_reader. `context` is an array of symbols that ends in NULL. */
+const struct expr *read_letter(void *context, const char **cursor);
+
 #endif

@@ -1,6 +1,9 @@
 #include "support/tiny_programs.h"
 
+#include "support/tiny_models.h"
 #include "support/unit.h"
+
+#include <unistd.h>
 
 static void append_little_endian(struct strbuf *out, uint64_t value, size_t bytes) {
     for (size_t i = 0; i < bytes; i++, value >>= 8) {
@@ -119,4 +122,15 @@ struct strbuf tiny_program_file(struct tiny_program program) {
         free(members[i].data.bytes);
     }
     return zip;
+}
+
+dynshape_model *open_tiny_program(struct tiny_program program) {
+    const struct strbuf file = tiny_program_file(program);
+    char path[] = TINY_MODEL_PATH;
+    dynshape_model *model = NULL;
+    write_temporary(path, file.bytes, file.length);
+    assert_int_equal(dynshape_model_open(path, NULL, NULL, &model), DYNSHAPE_OK);
+    unlink(path);
+    free(file.bytes);
+    return model;
 }

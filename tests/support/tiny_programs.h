@@ -5,6 +5,7 @@
 
 #include "support/strbuf.h"
 
+#include <dynshape/verify.h>
 #include <stdint.h>
 
 /* Trees of arguments or outputs, which lie within a string. A context is within one more. */
@@ -50,5 +51,8 @@ struct tiny_program {
 
 /* The bytes of its .pt2. */
 struct strbuf tiny_program_file(struct tiny_program program);
+
+/* Fails the test if it does not open. */
+dynshape_model *open_tiny_program(struct tiny_program program);
 
 #endif

@@ -64,19 +64,6 @@ static dynshape_status sample(const struct subject *subject, struct results *res
     return status;
 }
 
-static dynshape_status verify(const struct subject *subject, struct results *results) {
-    dynshape_model *model = NULL;
-    dynshape_proof *proof = NULL;
-    dynshape_status status = dynshape_model_open(subject->text, NULL, results->findings, &model);
-    if (model) {
-        status = dynshape_verify(model, subject->spec, NULL, results->findings, &proof);
-    }
-    record_text(results->record, proof ? proof->summary : NULL);
-    dynshape_proof_free(proof);
-    dynshape_model_free(model);
-    return status;
-}
-
 static dynshape_status fail_on_text(public_call *call, const char *quoted) {
     char *text = with_double_quotes(quoted);
     dynshape_inputs *example = inputs_or_fail("{'x': [2, 4]}");
@@ -174,12 +161,14 @@ static void verifying_outputs(void **state) {
     if (!can_verify(subject.text)) {
         skip();
     }
-    assert_int_equal(fail_on_specs(verify, UPSCALE("[[1, 3, 32, null]]"), NULL, subject),
+    assert_int_equal(fail_on_specs(open_and_verify, UPSCALE("[[1, 3, 32, null]]"), NULL, subject),
                      DYNSHAPE_OK);
-    assert_int_equal(fail_on_specs(verify, UPSCALE("{'large': [1, 3, '2*h', 32]}"), NULL, subject),
-                     DYNSHAPE_INVALID);
-    assert_int_equal(fail_on_specs(verify, UPSCALE("{'lage': [null, [1]]}"), NULL, subject),
-                     DYNSHAPE_INVALID);
+    assert_int_equal(
+        fail_on_specs(open_and_verify, UPSCALE("{'large': [1, 3, '2*h', 32]}"), NULL, subject),
+        DYNSHAPE_INVALID);
+    assert_int_equal(
+        fail_on_specs(open_and_verify, UPSCALE("{'lage': [null, [1]]}"), NULL, subject),
+        DYNSHAPE_INVALID);
 }
 
 int main(void) {

@@ -16,16 +16,6 @@
 #define SEEDS 1500
 #endif
 
-static const struct expr *read_letter(void *context, const char **cursor) {
-    const struct expr *const *symbols = context;
-    for (; *symbols; symbols++) {
-        if (take(cursor, (*symbols)->name)) {
-            return *symbols;
-        }
-    }
-    return NULL;
-}
-
 static void wide_ranges_are_decided_with_the_least_witness(void **state) {
     (void)state;
     /* h and w are in 1..2^40, and b is in 1..8. */

@@ -13,16 +13,6 @@
 #define SEEDS 1500
 #endif
 
-static const struct expr *read_letter(void *context, const char **cursor) {
-    const struct expr *const *symbols = context;
-    for (; *symbols; symbols++) {
-        if (take(cursor, (*symbols)->name)) {
-            return *symbols;
-        }
-    }
-    return NULL;
-}
-
 struct example {
     const char *text;
     const char *normal; /* "?" if it must not be understood */

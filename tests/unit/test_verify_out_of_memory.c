@@ -6,39 +6,10 @@
 #include "support/specs.h"
 #include "support/unit.h"
 
-static void record_proof(FILE *record, const dynshape_proof *proof) {
-    const dynshape_model_output *output = NULL;
-    record_number(record, proof->verdict);
-    record_text(record, proof->summary);
-    record_text(record, proof->counterexample);
-    record_text(record, proof->node_name);
-    record_text(record, proof->node_op);
-    for (size_t i = 0; (output = dynshape_proof_output(proof, i)); i++) {
-        record_text(record, output->name);
-        record_text(record, output->shape);
-    }
-}
-
-static dynshape_status verify(const struct subject *subject, struct results *results) {
-    dynshape_model *model = NULL;
-    dynshape_proof *proof = NULL;
-    dynshape_status status = dynshape_model_open(subject->text, NULL, results->findings, &model);
-    if (model) {
-        status = dynshape_verify(model, subject->spec, NULL, results->findings, &proof);
-    }
-    assert_int_equal(proof != NULL, status != DYNSHAPE_NO_MEMORY);
-    if (proof) {
-        record_proof(results->record, proof);
-    }
-    dynshape_proof_free(proof);
-    dynshape_model_free(model);
-    return status;
-}
-
 static dynshape_status fail_on(const char *path, const char *json) {
     dynshape_spec *spec = spec_or_fail(json);
     const dynshape_status status =
-        fail_in_turn(verify, (struct subject){.text = path, .spec = spec});
+        fail_in_turn(open_and_verify, (struct subject){.text = path, .spec = spec});
     dynshape_spec_free(spec);
     return status;
 }

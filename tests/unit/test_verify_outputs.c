@@ -1,10 +1,7 @@
 /* `verify` holds an exported program to the spec's "outputs", however they nest. */
 #include "support/specs.h"
-#include "support/tiny_models.h"
 #include "support/tiny_programs.h"
 #include "support/unit.h"
-
-#include <unistd.h>
 
 struct example {
     const char *outputs;
@@ -18,13 +15,7 @@ static void verify_all(struct tiny_program program, const struct example *exampl
     program.inputs = USER_INPUT(TENSOR("x")) "," USER_INPUT(TENSOR("y"));
     program.tensors = SHAPED("y", SREPR(SYMBOL("s2")));
     program.guards = "";
-    const struct strbuf file = tiny_program_file(program);
-    char path[] = TINY_MODEL_PATH;
-    dynshape_model *model = NULL;
-    write_temporary(path, file.bytes, file.length);
-    assert_int_equal(dynshape_model_open(path, NULL, NULL, &model), DYNSHAPE_OK);
-    unlink(path);
-    free(file.bytes);
+    dynshape_model *model = open_tiny_program(program);
     for (const struct example *example = examples; example < examples + count; example++) {
         struct strbuf text = {0};
         strbuf_printf(&text, "{'dynamic_shapes': [[6, 'n'], ['m']], 'dims': {%s}, 'outputs': %s}",

@@ -1,12 +1,10 @@
 /* `verify` on exported programs: their stored conditions, and the rules for PyTorch's operators.
  * tests/torch/test_verify.py holds the same rules against PyTorch itself. */
 #include "support/specs.h"
-#include "support/tiny_models.h"
 #include "support/tiny_programs.h"
 #include "support/unit.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #if defined(HAVE_ISL) && defined(HAVE_LIBZIP)
 
@@ -58,13 +56,7 @@ static dynshape_model *opened(struct tiny_program program) {
     program.outputs =
         program.nodes && strstr(program.nodes, "'z'") ? USER_OUTPUT(TENSOR("z")) : NULL;
     program.integers = program.integers ? program.integers : "'n':" B;
-    const struct strbuf file = tiny_program_file(program);
-    char path[] = TINY_MODEL_PATH;
-    dynshape_model *model = NULL;
-    write_temporary(path, file.bytes, file.length);
-    assert_int_equal(dynshape_model_open(path, NULL, NULL, &model), DYNSHAPE_OK);
-    unlink(path);
-    free(file.bytes);
+    dynshape_model *model = open_tiny_program(program);
     free(tensors.bytes);
     return model;
 }
