@@ -175,8 +175,12 @@ static dynshape_status refine(const struct subject *subject, struct results *res
 static dynshape_status emit(const struct subject *subject, struct results *results) {
     static const dynshape_opt_size opt_size = {"n", 4};
     static const char *const names[] = {"first", "second"};
-    const dynshape_emit_options options = {
-        sizeof options, subject->example, &opt_size, 1, names, 2};
+    const dynshape_emit_options options = {.size = sizeof options,
+                                           .example = subject->example,
+                                           .opt_sizes = &opt_size,
+                                           .opt_size_count = 1,
+                                           .names = names,
+                                           .name_count = 2};
     return dynshape_emit(subject->spec, (dynshape_target)subject->flags,
                          subject->example ? &options : NULL, results->findings, &results->text);
 }

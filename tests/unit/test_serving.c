@@ -160,10 +160,49 @@ static void threads_share_one_spec(void **state) {
     dynshape_spec_free(spec);
 }
 
+struct race {
+    pthread_barrier_t start;
+    dynshape_spec *spec;
+    dynshape_inputs *inputs;
+};
+
+static void *use_flat_names(void *context) {
+    struct race *race = context;
+    size_t slot = SLOTS;
+    pthread_barrier_wait(&race->start);
+    const bool is_right = dynshape_slot_find(race->spec, "kv_0_k", &slot) && slot == 0 &&
+                          dynshape_check(race->spec, race->inputs, 0, NULL, NULL) == DYNSHAPE_OK;
+    return is_right ? NULL : race;
+}
+
+/* A spec indexes its flat names at their first use, so each round has a new one. */
+static void threads_race_to_the_first_flat_name(void **state) {
+    (void)state;
+    pthread_t threads[4];
+    struct race race = {.inputs = inputs_or_fail("{'kv_0_k': [2, 8], 'kv.0.v': [2, 4]}")};
+    assert_int_equal(pthread_barrier_init(&race.start, NULL, LENGTH_OF(threads)), 0);
+    for (int round = 0; round < 100; round++) {
+        race.spec =
+            spec_or_fail(SPEC("{'kv': [{'k': ['b', 8], 'v': ['b', 4]}]}", DIM("b", 1, 8, "")));
+        for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+            assert_int_equal(pthread_create(&threads[i], NULL, use_flat_names, &race), 0);
+        }
+        for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+            void *failure = NULL;
+            assert_int_equal(pthread_join(threads[i], &failure), 0);
+            assert_null(failure);
+        }
+        dynshape_spec_free(race.spec);
+    }
+    pthread_barrier_destroy(&race.start);
+    dynshape_inputs_free(race.inputs);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(slots_are_found_by_their_paths),
                                        cmocka_unit_test(each_slot_is_judged_without_allocating),
                                        cmocka_unit_test(verdicts_agree_with_enumeration),
-                                       cmocka_unit_test(threads_share_one_spec)};
+                                       cmocka_unit_test(threads_share_one_spec),
+                                       cmocka_unit_test(threads_race_to_the_first_flat_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
