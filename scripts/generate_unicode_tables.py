@@ -64,7 +64,7 @@ def main() -> None:
         {"identifier_starts": str.isidentifier, "identifier_continuations": continues_identifier},
     )
     write(
-        "cli/reports/width_ranges.inc",
+        "base/width_ranges.inc",
         {"zero_width": takes_no_column, "double_width": takes_two_columns},
     )
 

@@ -1,7 +1,7 @@
 /* A row for each layer, in aligned columns, and then the totals. */
 #include "base/quote.h"
 #include "base/text.h"
-#include "base/utf8.h"
+#include "base/width.h"
 #include "draw/forms.h"
 
 enum column {
@@ -53,11 +53,7 @@ static size_t fill_cell(struct buffer *cell, const struct layer *layer, enum col
                                 ? "no"
                                 : quantized_words[layer->quantized]);
     }
-    size_t width = 0;
-    for (size_t i = 0; i < cell->length; i++) {
-        width += !utf8_is_continuation(cell->bytes[i]);
-    }
-    return width;
+    return write_for_display(NULL, buffer_text(cell), cell->length);
 }
 
 static void measure_row(struct grid *grid, const struct layer *layer) {

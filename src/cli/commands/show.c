@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "base/width.h"
 #include "cli/commands/commands.h"
-#include "cli/reports/width.h"
 
 #include <inttypes.h>
 

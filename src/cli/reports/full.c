@@ -1,7 +1,7 @@
 /* For people: the source line, a caret under the token, and help. */
 #include "base/utf8.h"
+#include "base/width.h"
 #include "cli/reports/formats.h"
-#include "cli/reports/width.h"
 
 #include <stdio.h>
 #include <string.h>

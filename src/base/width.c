@@ -1,8 +1,8 @@
-#include "cli/reports/width.h"
+#include "base/width.h"
 
 #include "base/quote.h"
 #include "base/utf8.h"
-#include "cli/reports/width_ranges.inc"
+#include "base/width_ranges.inc"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* How text is shown on a terminal. */
-#ifndef CLI_REPORTS_WIDTH_H
-#define CLI_REPORTS_WIDTH_H
+#ifndef BASE_WIDTH_H
+#define BASE_WIDTH_H
 
 #include "base/buffer.h"
 
