@@ -10,8 +10,8 @@ enum effect { COUNTS, KEEPS, ADDS, SUBTRACTS, MASKS, OTHER };
 static enum effect effect_of(const struct node *node) {
     static const char *const names[OTHER] = {
         [COUNTS] = " CumSum cumsum ",
-        [KEEPS] = " Cast Expand Flatten Identity Reshape Slice Squeeze Unsqueeze _to_copy clone "
-                  "contiguous expand reshape slice squeeze to type_as unsqueeze view ",
+        [KEEPS] = (" Cast Expand Flatten Identity Reshape Slice Squeeze Unsqueeze _to_copy clone "
+                   "contiguous expand reshape slice squeeze to type_as unsqueeze view "),
         [ADDS] = " Add add ",
         [SUBTRACTS] = " Sub sub ",
         [MASKS] = " Mul mul Where where masked_fill "};
