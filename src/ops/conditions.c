@@ -1,5 +1,6 @@
 /* How a rule states conditions, and how it stops. */
 #include "base/quote.h"
+#include "ops/damage.h"
 #include "ops/rule.h"
 
 enum { MAX_CASES = 64 };
@@ -59,6 +60,9 @@ void stop_damaged(struct step *step, const char *format, ...) {
         report(step->run->reporter, RULE_BAD_MODEL, at_origin(0), "%s %s %s",
                escaped(step->node->op).text, quote(node_label(step->node)).text,
                buffer_text(&cause));
+    }
+    if (step->run->reporter->errors == MAX_DAMAGED_LAYERS) {
+        report_help(step->run->reporter, "later layers were not looked at");
     }
     buffer_free(&cause);
     stop(step, STEP_ALWAYS_FAILS);

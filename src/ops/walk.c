@@ -1,6 +1,7 @@
 #include "ops/walk.h"
 
 #include "base/text.h"
+#include "ops/damage.h"
 #include "ops/registry.h"
 #include "ops/subgraph.h"
 #include "ops/torch/apply.h"
@@ -138,6 +139,9 @@ static void run_graph(struct run *run, const struct graph *graph, const struct s
         run->last_step = step;
         run->steps++;
         take_inputs(step);
+        if (run->reporter->errors >= MAX_DAMAGED_LAYERS) {
+            step->outcome = STEP_ALWAYS_FAILS;
+        }
         if (step->outcome == STEP_FOLLOWED && !run->arena.failed) {
             try_rule(step);
         }

@@ -5,8 +5,8 @@
 #include "fuzz/properties.h"
 #include "graph/model.h"
 
-/* With no text for a spec, the model's own declaration serves. `ops` may be NULL. */
-void expect_proofs(dynshape_model *model, struct bytes spec, const dynshape_ops *ops);
+/* `text` is a spec. If it is empty, the model's own declaration serves. `ops` may be NULL. */
+void expect_proofs(dynshape_model *model, struct bytes text, const dynshape_ops *ops);
 
 /* The same for a graph as in support/onnx_text.h, which "opset=N" may follow. */
 void expect_proofs_of_text(struct bytes graph, struct bytes spec, const dynshape_ops *ops);

@@ -10,7 +10,7 @@ import zipfile
 
 import hostile_graphs as hostile
 import pytest
-from graph_files import node
+from graph_files import field, node, outputs
 
 MIB = 1 << 20
 NODES = 2_000_000
@@ -115,7 +115,7 @@ def test_a_hostile_model_gets_a_verdict_that_is_not_wrong(run, name):
     "name", ["doubling calls", "nested growing loops", "remainders", "huge expand"]
 )
 def test_infer_and_graph_end_too(run, name, command):
-    process = run(command, HOSTILE[name][0]())
+    process = run(command, HOSTILE[name][0](), 2048 * MIB)
     assert process.returncode == 0 or "error[" in process.stderr
     assert process.returncode in (0, 1)
 
@@ -135,6 +135,35 @@ def test_memory_that_runs_out_near_isl_is_reported(run, repository):
             assert (process.returncode, process.stdout) == (expected.returncode, expected.stdout)
         memory -= MIB // 4
     assert shortages
+
+
+def test_a_flood_of_damaged_layers_is_cut_short(run):
+    process = run(
+        "verify", hostile.model(hostile.X, field(1, field(4, "Add")) * 10_000, outputs("x"))
+    )
+    assert process.returncode == 1
+    assert (process.stdout + process.stderr).count("error[bad-model]") == 50
+    assert "later layers were not looked at" in process.stdout + process.stderr
+
+
+ONNX_JUNK = {
+    "nodes": lambda size: field(1, field(4, "A")) * (size // 5),
+    "results": lambda size: field(1, field(4, "A") + field(2, "") * (size // 2)),
+    "outputs": lambda size: outputs("x") * (size // 5),
+    "axes": lambda size: field(5, field(8, "w") + field(2, 1) + field(1, b"\1" * size)),
+}
+
+
+@pytest.mark.parametrize("kind", ONNX_JUNK)
+def test_junk_in_onnx_takes_memory_in_proportion(run, kind):
+    size = 4 * MIB
+    proof_of(
+        run(
+            "verify --format json",
+            hostile.model(hostile.X, ONNX_JUNK[kind](size), outputs("x")),
+            100 * size,
+        )
+    )
 
 
 def pt2_with(repository, path, junk, size):
