@@ -3,7 +3,7 @@ FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SUPPORT := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)) \
-	$(addprefix tests/support/,prng.c strbuf.c onnx_text.c onnx_writer.c)
+	$(addprefix tests/support/,prng.c onnx_text.c onnx_writer.c)
 FUZZ_BUILD = $(BUILD)/fuzz
 FUZZ_OPTIONS = -timeout=25 -artifact_prefix=$(FUZZ_BUILD)/finds/$*-
 

@@ -37,9 +37,9 @@ static bool gives(const struct trial *trial, const dynshape_spec *spec,
 /* A spec of these very shapes does not get this verdict. */
 static void expect_point_denies(const struct trial *trial, const char *inputs,
                                 dynshape_proof_verdict verdict) {
-    struct strbuf text = {0};
+    struct buffer text = {0};
     dynshape_spec *point = NULL;
-    strbuf_printf(&text, "{\"dynamic_shapes\": %s, \"dims\": {}}", inputs);
+    buffer_format(&text, "{\"dynamic_shapes\": %s, \"dims\": {}}", inputs);
     if (dynshape_spec_load(text.bytes, text.length, NULL, NULL, &point) == DYNSHAPE_OK) {
         EXPECT(!gives(trial, point, verdict));
     }
@@ -151,8 +151,8 @@ static void expect_proofs_of_file(struct bytes file, struct bytes spec, const dy
 void expect_proofs_of_text(struct bytes graph, struct bytes spec, const dynshape_ops *ops) {
     char *text = terminated(graph);
     const char *cursor = text;
-    struct strbuf inputs = {0};
-    struct strbuf fields;
+    struct buffer inputs = {0};
+    struct buffer fields;
     if (try_graph_from_text(&cursor, &inputs, &fields)) {
         int64_t opset = USUAL_OPSET;
         cursor = strstr(cursor, "opset=");

@@ -18,9 +18,9 @@ struct piece {
 
 struct parser {
     const char *at;
-    struct strbuf graph; /* the innermost */
-    struct strbuf inputs_and_constants;
-    struct strbuf *inputs;
+    struct buffer graph; /* the innermost */
+    struct buffer inputs_and_constants;
+    struct buffer *inputs;
     unsigned name_count;
     unsigned depth;
     const char *fault; /* where the text first made no sense */
@@ -28,7 +28,7 @@ struct parser {
 
 static void read_statements(struct parser *parser);
 
-static void add(struct strbuf *fields, struct strbuf more) {
+static void add(struct buffer *fields, struct buffer more) {
     *fields = FIELDS(*fields, more);
 }
 
@@ -98,7 +98,7 @@ static enum element_type type_named(struct parser *parser, const char *name) {
     static const char *const names[] = {"",        "float32", "uint8",  "int8",   "uint16",
                                         "int16",   "int32",   "int64",  "string", "bool",
                                         "float16", "float64", "uint32", "uint64"};
-    for (size_t i = 1; i < LENGTH_OF(names); i++) {
+    for (size_t i = 1; i < COUNT_OF(names); i++) {
         if (equals(*name ? name : "float32", names[i])) {
             return (enum element_type)i;
         }
@@ -117,7 +117,7 @@ static struct piece read_numbers(struct parser *parser, bool *is_list) {
     return *is_list ? without_spaces(take_until(parser, "}")) : take_any_of(parser, DIGITS "-.e");
 }
 
-static struct strbuf read_constant(struct parser *parser) {
+static struct buffer read_constant(struct parser *parser) {
     bool is_list = false;
     const struct piece elements = read_numbers(parser, &is_list);
     struct piece shape = {{0}};
@@ -134,8 +134,8 @@ static struct strbuf read_constant(struct parser *parser) {
                                       : onnx_int64_tensor(shape.text, elements.text);
 }
 
-static struct strbuf read_subgraph(struct parser *parser) {
-    const struct strbuf outer = parser->graph;
+static struct buffer read_subgraph(struct parser *parser) {
+    const struct buffer outer = parser->graph;
     parser->graph = NO_FIELDS;
     if (take_token(&parser->at, "(")) {
         do {
@@ -150,12 +150,12 @@ static struct strbuf read_subgraph(struct parser *parser) {
     expect(parser, "{");
     read_statements(parser);
     expect(parser, "}");
-    const struct strbuf inner = parser->graph;
+    const struct buffer inner = parser->graph;
     parser->graph = outer;
     return inner;
 }
 
-static struct strbuf read_attribute(struct parser *parser) {
+static struct buffer read_attribute(struct parser *parser) {
     const struct piece name = take_any_of(parser, WORD_BYTES);
     expect(parser, "=");
     if (take_token(&parser->at, "\"")) {
@@ -182,7 +182,7 @@ static struct piece read_value(struct parser *parser, const struct piece *names)
 
 static void read_node(struct parser *parser, const char *op, const char *outputs) {
     struct piece inputs = {{0}};
-    struct strbuf fields = onnx_name(outputs);
+    struct buffer fields = onnx_name(outputs);
     insist(parser, ++parser->depth <= MAX_DEPTH);
     for (size_t count = 0; !parser->fault && !take_token(&parser->at, ")");
          take_token(&parser->at, ",")) {
@@ -224,7 +224,7 @@ static struct piece read_value(struct parser *parser, const struct piece *names)
             onnx_initializer(made.text, onnx_tensor(type, axes.text)));
     } else {
         add(&parser->inputs_and_constants, onnx_input(made.text, type, axes.text));
-        strbuf_printf(parser->inputs, "%s:%s;", made.text, axes.text);
+        buffer_format(parser->inputs, "%s:%s;", made.text, axes.text);
     }
     return made;
 }
@@ -253,7 +253,7 @@ static void read_statements(struct parser *parser) {
     }
 }
 
-bool try_graph_from_text(const char **cursor, struct strbuf *inputs, struct strbuf *graph) {
+bool try_graph_from_text(const char **cursor, struct buffer *inputs, struct buffer *graph) {
     struct parser parser = {.at = *cursor, .inputs = inputs};
     read_statements(&parser);
     *cursor = parser.fault ? parser.fault : parser.at;
@@ -261,15 +261,15 @@ bool try_graph_from_text(const char **cursor, struct strbuf *inputs, struct strb
     return !parser.fault;
 }
 
-struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs) {
-    struct strbuf graph;
+struct buffer onnx_graph_from_text(const char **cursor, struct buffer *inputs) {
+    struct buffer graph;
     REQUIRE(try_graph_from_text(cursor, inputs, &graph), "the graph makes no sense at: %s",
             *cursor);
     return graph;
 }
 
-dynshape_model *model_of_graph(struct strbuf graph, int64_t opset, dynshape_findings *findings) {
-    const struct strbuf bytes = FIELDS(onnx_model(opset, graph), onnx_opset("com.microsoft", 1),
+dynshape_model *model_of_graph(struct buffer graph, int64_t opset, dynshape_findings *findings) {
+    const struct buffer bytes = FIELDS(onnx_model(opset, graph), onnx_opset("com.microsoft", 1),
                                        onnx_opset("ai.onnx.ml", 5));
     char path[] = "/tmp/dynshape-op-XXXXXX";
     const int descriptor = mkstemp(path);

@@ -14,19 +14,19 @@
 #ifndef SUPPORT_ONNX_TEXT_H
 #define SUPPORT_ONNX_TEXT_H
 
-#include "support/strbuf.h"
+#include "base/buffer.h"
 
 #include <dynshape/verify.h>
 
 /* Returns a graph's fields, and leaves `*cursor` after the last statement. Appends "name:axes;" to
  * `inputs` for each input, with commas between the axes. Bad text fails the test. */
-struct strbuf onnx_graph_from_text(const char **cursor, struct strbuf *inputs);
+struct buffer onnx_graph_from_text(const char **cursor, struct buffer *inputs);
 
 /* The same, for text that may be bad: it then returns false, with `*cursor` at the fault. `graph`
  * is the caller's to free either way. */
-bool try_graph_from_text(const char **cursor, struct strbuf *inputs, struct strbuf *graph);
+bool try_graph_from_text(const char **cursor, struct buffer *inputs, struct buffer *graph);
 
 /* Opens a model of these fields, which it frees. NULL if it does not open. */
-dynshape_model *model_of_graph(struct strbuf graph, int64_t opset, dynshape_findings *findings);
+dynshape_model *model_of_graph(struct buffer graph, int64_t opset, dynshape_findings *findings);
 
 #endif

@@ -11,7 +11,7 @@ void expr_box_start(struct expr_box *box, uint64_t seed) {
     static const int64_t lows[] = {0, 0, 1, 1, 2, -3, 7, 29, 97, (1 << 24) - 3};
     *box = (struct expr_box){.algebra.arena = &box->arena, .prng = {seed}};
     for (size_t i = 0; i < BOX_SYMBOLS; i++) {
-        box->lows[i] = lows[prng_below(&box->prng, LENGTH_OF(lows))];
+        box->lows[i] = lows[prng_below(&box->prng, COUNT_OF(lows))];
         box->symbols[i] = expr_symbol(&box->algebra, names[i], ROLE_DIM,
                                       (struct interval){box->lows[i], box->lows[i] + BOX_SIDE - 1});
     }
@@ -112,13 +112,13 @@ static void random_real(struct expr_box *box, size_t depth, struct sampled_expr 
         random_integer_expr(box, depth, result);
         result->expr = real_of(result->expr);
     } else {
-        const double value = constants[prng_below(&box->prng, LENGTH_OF(constants))];
+        const double value = constants[prng_below(&box->prng, COUNT_OF(constants))];
         random_real(box, depth - 1, result);
         constant(expr_real(&box->algebra, value), value, &other);
         if (prng_one_in(&box->prng, 3)) {
             random_real(box, depth - 1, &other);
         }
-        apply(operators[prng_below(&box->prng, LENGTH_OF(operators))], result, &other);
+        apply(operators[prng_below(&box->prng, COUNT_OF(operators))], result, &other);
     }
     const size_t finish = prng_below(&box->prng, 12);
     if (finish < 6) {
@@ -131,7 +131,7 @@ static void random_real(struct expr_box *box, size_t depth, struct sampled_expr 
 
 static void random_rounding(struct expr_box *box, size_t depth, struct sampled_expr *result) {
     static double (*const functions[])(double) = {floor, ceil, trunc, nearbyint};
-    const size_t which = prng_below(&box->prng, LENGTH_OF(functions));
+    const size_t which = prng_below(&box->prng, COUNT_OF(functions));
     random_real(box, depth, result);
     result->expr = real_round(result->expr, (enum expr_kind)(EXPR_FLOOR + which));
     for (size_t i = 0; i < BOX_POINTS; i++) {
@@ -164,7 +164,7 @@ void random_integer_expr(struct expr_box *box, size_t depth, struct sampled_expr
         if (kind == 3) {
             choose(box, depth - 1, result, &other);
         } else {
-            apply(operators[prng_below(&box->prng, LENGTH_OF(operators))], result, &other);
+            apply(operators[prng_below(&box->prng, COUNT_OF(operators))], result, &other);
         }
     }
 }
@@ -188,7 +188,7 @@ void random_condition(struct expr_box *box, size_t depth, struct sampled_expr *r
     } else {
         random_integer_expr(box, depth, &other);
     }
-    apply(relations[prng_below(&box->prng, LENGTH_OF(relations))], result, &other);
+    apply(relations[prng_below(&box->prng, COUNT_OF(relations))], result, &other);
 }
 
 const struct expr *read_letter(void *context, const char **cursor) {

@@ -59,7 +59,7 @@ static const char *spell(struct generator *generator, const struct name *name) {
 static void put(struct generator *generator, const char *token) {
     static const char *const spaces[] = {"", "", " ", "\n", "\t", "\r\n  "};
     buffer_format(&generator->out, "%s%s", token,
-                  spaces[pick_spelling(generator, LENGTH_OF(spaces))]);
+                  spaces[pick_spelling(generator, COUNT_OF(spaces))]);
 }
 
 static void put_key(struct generator *generator, const char *key) {
@@ -124,7 +124,7 @@ static void put_hint(struct generator *generator) {
                                         {"AUTO(min=2)", "AUTO(min = 2)"},
                                         {"DYNAMIC(max=6)", "DYNAMIC( max=6 )"},
                                         {"DYNAMIC(min=3, max=7)", "DYNAMIC(max=7,min=3)"}};
-    const struct name *hint = &hints[prng_below(&generator->meaning, LENGTH_OF(hints))];
+    const struct name *hint = &hints[prng_below(&generator->meaning, COUNT_OF(hints))];
     buffer_format(&generator->out, "\"_DimHint.%s\"", spell(generator, hint));
 }
 
@@ -186,7 +186,7 @@ static void put_constraints(struct generator *generator) {
         {"count*count + count*listed", "count*(listed + count)"}};
     put(generator, ",\"constraints\":[");
     for (size_t i = 1 + prng_below(&generator->meaning, 2); i > 0; i--) {
-        const size_t side = prng_below(&generator->meaning, LENGTH_OF(sides));
+        const size_t side = prng_below(&generator->meaning, COUNT_OF(sides));
         const int64_t bound = prng_between(&generator->meaning, 5, 30);
         buffer_format(&generator->out, "\"%s <= %" PRId64 "\"",
                       sides[side][pick_spelling(generator, 2)], bound);
@@ -203,7 +203,7 @@ static void put_outputs(struct generator *generator) {
     for (size_t i = prng_below(meaning, MAX_RANK); i > 0; i--) {
         const struct root *root = &generator->roots[prng_below(meaning, generator->root_count)];
         buffer_format(&generator->out, ",\"(%s+9)%spinned\",", spell(generator, root->name),
-                      signs[prng_below(meaning, LENGTH_OF(signs))]);
+                      signs[prng_below(meaning, COUNT_OF(signs))]);
         put_root(generator, root);
     }
     put(generator, is_named ? "],\"z\":[null,[7]]}" : "],null,{\"z\":[]}]");
@@ -213,12 +213,12 @@ static void put_container(struct generator *generator, size_t depth) {
     struct prng *meaning = &generator->meaning;
     const bool is_named = prng_one_in(meaning, 2);
     const size_t count = prng_below(meaning, MAX_CHILDREN) + (depth == 0);
-    const size_t first_key = prng_below(meaning, LENGTH_OF(keys));
+    const size_t first_key = prng_below(meaning, COUNT_OF(keys));
     put(generator, is_named ? "{" : "[");
     for (size_t i = 0; i < count; i++) {
         put(generator, i ? "," : "");
         if (is_named) {
-            put_key(generator, spell(generator, &keys[(first_key + i) % LENGTH_OF(keys)]));
+            put_key(generator, spell(generator, &keys[(first_key + i) % COUNT_OF(keys)]));
         }
         const size_t choice = prng_below(meaning, generator->options.no_hints ? 8 : 10);
         if (depth == 0 && i == count - 1 && generator->has_sum) {
@@ -292,7 +292,7 @@ static void choose_root(struct generator *generator, struct root *root) {
     static const int64_t widths[] = {4, 1000, INT64_C(1) << 58};
     struct prng *meaning = &generator->meaning;
     const bool is_small = generator->options.small_ranges;
-    const int64_t width = widths[is_small ? 0 : prng_below(meaning, LENGTH_OF(widths))];
+    const int64_t width = widths[is_small ? 0 : prng_below(meaning, COUNT_OF(widths))];
     root->min = prng_between(meaning, 0, 4);
     root->max =
         !is_small && prng_one_in(meaning, 5) ? -1 : root->min + prng_between(meaning, 1, width);
@@ -307,10 +307,10 @@ static void choose_root(struct generator *generator, struct root *root) {
 
 static void choose_dims(struct generator *generator) {
     struct prng *meaning = &generator->meaning;
-    const size_t first_name = prng_below(meaning, LENGTH_OF(root_names));
+    const size_t first_name = prng_below(meaning, COUNT_OF(root_names));
     generator->root_count = 1 + prng_below(meaning, MAX_ROOTS);
     for (size_t i = 0; i < generator->root_count; i++) {
-        generator->roots[i].name = &root_names[(first_name + i) % LENGTH_OF(root_names)];
+        generator->roots[i].name = &root_names[(first_name + i) % COUNT_OF(root_names)];
         choose_root(generator, &generator->roots[i]);
     }
     generator->has_sum =

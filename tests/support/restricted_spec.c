@@ -1,6 +1,6 @@
 #include "support/restricted_spec.h"
 
-#include "support/strbuf.h"
+#include "base/buffer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -116,86 +116,86 @@ static int root_count(const struct restricted_axis *axis) {
     return !!axis->coefficients[0] + !!axis->coefficients[1] + !!axis->coefficients[2];
 }
 
-static void write_axis(struct strbuf *out, const struct restricted_axis *axis) {
+static void write_axis(struct buffer *out, const struct restricted_axis *axis) {
     const char *quote = root_count(axis) ? "\"" : "";
-    strbuf_printf(out, "%s", quote);
+    buffer_format(out, "%s", quote);
     for (int i = 0; i < ROOTS; i++) {
         if (axis->coefficients[i]) {
-            strbuf_printf(out, "%" PRId64 "*%c + ", axis->coefficients[i], 'a' + i);
+            buffer_format(out, "%" PRId64 "*%c + ", axis->coefficients[i], 'a' + i);
         }
     }
-    strbuf_printf(out, "%" PRId64 "%s", axis->constant, quote);
+    buffer_format(out, "%" PRId64 "%s", axis->constant, quote);
 }
 
 /* The axes that have this root alone; or for ROOTS, the sums. */
-static void write_listing(struct strbuf *out, const struct restricted_spec *model, int root) {
+static void write_listing(struct buffer *out, const struct restricted_spec *model, int root) {
     const char *separator = "";
     for (const struct restricted_axis *axis = model->axes; axis < model->axes + RANK; axis++) {
         if (root == ROOTS ? root_count(axis) > 1
                           : root_count(axis) == 1 && axis->coefficients[root]) {
-            strbuf_printf(out, "%s", separator);
+            buffer_format(out, "%s", separator);
             write_axis(out, axis);
             separator = ", ";
         }
     }
 }
 
-static void write_root(struct strbuf *out, const struct restricted_spec *model, int index) {
+static void write_root(struct buffer *out, const struct restricted_spec *model, int index) {
     const struct restricted_root *root = &model->roots[index];
-    strbuf_printf(out, "%s\"%c\": {\"min\": %" PRId64 ", \"max\": %" PRId64 ", \"derived\": [",
+    buffer_format(out, "%s\"%c\": {\"min\": %" PRId64 ", \"max\": %" PRId64 ", \"derived\": [",
                   index ? ", " : "", 'a' + index, root->min, root->min + last_bit(root->taken));
     write_listing(out, model, index);
     for (int i = 0; root->taken & (root->taken + 1) && i < WIDEST; i++) {
         if (root->taken >> i & 1) {
-            strbuf_printf(out, "%s%" PRId64, i ? ", " : "], \"values\": [", root->min + i);
+            buffer_format(out, "%s%" PRId64, i ? ", " : "], \"values\": [", root->min + i);
         }
     }
-    strbuf_printf(out, "]");
+    buffer_format(out, "]");
     if (root->opt >= 0) {
-        strbuf_printf(out, ", \"opt\": %" PRId64, root->min + root->opt);
+        buffer_format(out, ", \"opt\": %" PRId64, root->min + root->opt);
     }
-    strbuf_printf(out, "}");
+    buffer_format(out, "}");
 }
 
-static void write_constraint(struct strbuf *out, const struct restricted_constraint *constraint) {
+static void write_constraint(struct buffer *out, const struct restricted_constraint *constraint) {
     const char *separator = "\"";
     for (size_t i = 0; i < MOST_TERMS; i++) {
         if (constraint->terms[i].coefficient) {
-            strbuf_printf(out, "%s%" PRId64, separator, constraint->terms[i].coefficient);
+            buffer_format(out, "%s%" PRId64, separator, constraint->terms[i].coefficient);
             separator = " + ";
         }
         for (int root = 0; root < ROOTS; root++) {
             for (int power = 0; power < constraint->terms[i].powers[root]; power++) {
-                strbuf_printf(out, "*%c", 'a' + root);
+                buffer_format(out, "*%c", 'a' + root);
             }
         }
     }
-    strbuf_printf(out, " <= %" PRId64 "\"", constraint->bound);
+    buffer_format(out, " <= %" PRId64 "\"", constraint->bound);
 }
 
 dynshape_spec *load_restricted(const struct restricted_spec *model, char **text) {
-    struct strbuf out = {0};
+    struct buffer out = {0};
     const char *separator = "";
     dynshape_spec *spec = NULL;
     for (size_t i = 0; i < RANK; i++) {
-        strbuf_printf(&out, "%s", i ? ", " : "{\"dynamic_shapes\": [[");
+        buffer_format(&out, "%s", i ? ", " : "{\"dynamic_shapes\": [[");
         write_axis(&out, &model->axes[i]);
     }
-    strbuf_printf(&out, "]], \"dims\": {");
+    buffer_format(&out, "]], \"dims\": {");
     for (int i = 0; i < ROOTS; i++) {
         write_root(&out, model, i);
     }
-    strbuf_printf(&out, "}, \"sums\": [");
+    buffer_format(&out, "}, \"sums\": [");
     write_listing(&out, model, ROOTS);
-    strbuf_printf(&out, "], \"constraints\": [");
+    buffer_format(&out, "], \"constraints\": [");
     for (size_t i = 0; i < MOST_CONSTRAINTS; i++) {
         if (model->constraints[i].bound >= 0) {
-            strbuf_printf(&out, "%s", separator);
+            buffer_format(&out, "%s", separator);
             write_constraint(&out, &model->constraints[i]);
             separator = ", ";
         }
     }
-    strbuf_printf(&out, "]}");
+    buffer_format(&out, "]}");
     *text = out.bytes;
     return dynshape_spec_load(out.bytes, out.length, NULL, NULL, &spec) == DYNSHAPE_OK ? spec
                                                                                        : NULL;

@@ -3,7 +3,7 @@
 #ifndef SUPPORT_TINY_PROGRAMS_H
 #define SUPPORT_TINY_PROGRAMS_H
 
-#include "support/strbuf.h"
+#include "base/buffer.h"
 
 #include <dynshape/verify.h>
 #include <stdint.h>
@@ -50,7 +50,7 @@ struct tiny_program {
 };
 
 /* The bytes of its .pt2. */
-struct strbuf tiny_program_file(struct tiny_program program);
+struct buffer tiny_program_file(struct tiny_program program);
 
 /* Fails the test if it does not open. */
 dynshape_model *open_tiny_program(struct tiny_program program);

@@ -2,6 +2,8 @@
 #ifndef SUPPORT_UNIT_H
 #define SUPPORT_UNIT_H
 
+#include "base/compiler.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -11,8 +13,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Fails the test with a message unless the condition holds. The abort is never reached: it tells
  * static analysers that cmocka does not come back. */

@@ -34,7 +34,7 @@ static void other_names_are_one_symbol(void **state) {
     static const char *const names[] = {
         "n",  "batch size", "True", "rows or columns", "a<b", "1.5", "(n", "n)",
         "n+", "h×w + 1",    "n+01", "Dim.n",           "f(n)"};
-    for (size_t i = 0; i < LENGTH_OF(names); i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_axis(names[i], names[i], 1, true);
     }
 }
@@ -43,7 +43,7 @@ static void what_is_not_understood_keeps_its_text(void **state) {
     (void)state;
     static const char *const texts[] = {"n^2",      "n/2",      "row-row",
                                         "Mod(n, 2", "Dim.AUTO", "_DimHint.DYNAMIC(min=2)"};
-    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_axis(texts[i], "?", 0, true);
     }
 }
@@ -51,7 +51,7 @@ static void what_is_not_understood_keeps_its_text(void **state) {
 static void placeholders_are_nothing(void **state) {
     (void)state;
     static const char *const texts[] = {"", "?", "-1", "None", "<unknown>", "unk"};
-    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_axis(texts[i], "?", 0, false);
     }
 }

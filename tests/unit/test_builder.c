@@ -189,7 +189,7 @@ static void a_faulty_axis_has_a_pointer_and_no_position(void **state) {
                  {"10 - n", "non-increasing-expression"},
                  {"n - 3", "expression-out-of-range"},
                  {"m", "unknown-dim"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_builder *builder = begin_x();
         dynshape_add_axis(builder, cases[i].axis);
         assert_fault(end_x(builder), cases[i].rule, "/dynamic_shapes/x/1");
@@ -301,7 +301,7 @@ static void calls_out_of_place_are_misuse(void **state) {
                  {"ltN..", "a named axis"},
                  {"ls.", "an axis outside a tensor"},
                  {"ltl...", "a list inside a tensor"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_builder *builder = new_builder();
         replay(builder, cases[i].calls);
         assert_misuse(builder, cases[i].label);

@@ -47,7 +47,7 @@ static void names_each_fault_at_its_place(void **state) {
         {UNDER("4611686018427387904*b*n <= 9223372036854775807"), "bad-constraint",
          "/constraints/0"},
         {UNDER("4294967296*b*n*4294967296 <= 99"), "bad-constraint", "/constraints/0"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = outcome_of(cases[i][0]);
         size_t errors = 0;
         for (size_t j = 0; j < dynshape_findings_count(outcome.findings); j++) {
@@ -72,7 +72,7 @@ static void spells_each_constraint_in_one_way(void **state) {
         {UNDER("(n + b)*(b + 1) <= 99"), "b + b*b + b*n + n <= 99"},
         {UNDER("-(1 - n) + 0*b <= 99"), "n <= 100"},
         {UNDER("b*(n - 1) + b + 9 <= 99"), "b*n <= 90"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_load_draws(cases[i][0], "torch-extension non-canonical-expression");
         dynshape_spec *spec = spec_or_fail(cases[i][0]);
         assert_string_equal(dynshape_constraint_text(spec, 0), cases[i][1]);
@@ -91,7 +91,7 @@ static void a_builder_states_them_and_getters_return_them(void **state) {
     dynshape_add_constraint(builder, "b*n <= 100");
     dynshape_add_dim(builder, "b", 2, 8);
     dynshape_add_dim(builder, "n", 2, 64);
-    dynshape_set_dim_values(builder, "n", listed, LENGTH_OF(listed));
+    dynshape_set_dim_values(builder, "n", listed, COUNT_OF(listed));
     dynshape_set_dim_opt(builder, "n", 16);
     dynshape_begin_dict(builder, NULL);
     dynshape_begin_tensor(builder, "x");
@@ -107,7 +107,7 @@ static void a_builder_states_them_and_getters_return_them(void **state) {
     int64_t opt = 0;
     assert_null(dynshape_dim_values(spec, 0, &count));
     assert_memory_equal(dynshape_dim_values(spec, 1, &count), listed, sizeof listed);
-    assert_int_equal(count, LENGTH_OF(listed));
+    assert_int_equal(count, COUNT_OF(listed));
     assert_false(dynshape_dim_opt(spec, 0, &opt));
     assert_true(dynshape_dim_opt(spec, 1, &opt));
     assert_int_equal(opt, 16);
@@ -228,7 +228,7 @@ static void a_draft_keeps_them_and_its_example_must_fit(void **state) {
     char *draft = with_double_quotes(
         LIMITED("'b', 'n'", "'b': {'min': 2, 'max': 8}, 'n': {'values': [2, 16, 64], 'opt': 16}",
                 "'n*b <= 100'"));
-    for (size_t i = 0; i < LENGTH_OF(examples); i++) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         dynshape_inputs *example = inputs_or_fail(examples[i]);
         dynshape_spec *spec = NULL;
         assert_int_equal(
@@ -269,7 +269,7 @@ static void refining_keeps_them_or_refuses(void **state) {
     dynshape_spec *spec = spec_or_fail(
         LIMITED("'b', 'n'", DIM("b", 2, 8, "") "," N_WITH("'values': [2, 6, 16, 64], 'opt': 6"),
                 "'b*n <= 200'"));
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct buffer log = {0};
         dynshape_spec *refined = NULL;
         buffer_format(&log, "Suggested fixes:\n%s\n", cases[i][0]);

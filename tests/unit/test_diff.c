@@ -61,7 +61,7 @@ static void these_are_compatible(void **state) {
         {SPEC("[[" STATIC ", " STATIC "]]", ""), SPEC("[[null, null]]", "")},
         {SPEC("[[3], [4]]", ""), SPEC("{'x': [3], 'y': [4]}", "")},
         {SPEC("[{'a': [3], 'b': [4]}]", ""), SPEC("[{'b': [4], 'a': [3]}]", "")}};
-    assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_COMPATIBLE, false);
+    assert_pairs(pairs, COUNT_OF(pairs), DYNSHAPE_COMPATIBLE, false);
 }
 
 static void these_are_undecided(void **state) {
@@ -80,7 +80,7 @@ static void these_are_undecided(void **state) {
         {SPEC("[[" DYNAMIC ", null]]", ""), SPEC("[['n', null]]", N(0, null))},
         {SPEC("[[[3], [4]]]", ""), SPEC("[[null, null]]", "")},
         {SPEC("{'x': [3], 'y': [4]}", ""), SPEC("{'y': [4], 'x': [3]}", "")}};
-    assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_UNDECIDED, false);
+    assert_pairs(pairs, COUNT_OF(pairs), DYNSHAPE_UNDECIDED, false);
 }
 
 static void these_break_with_a_counterexample(void **state) {
@@ -101,7 +101,7 @@ static void these_break_with_a_counterexample(void **state) {
         {SPEC("[[[3], [4]]]", ""), SPEC("[[null, " STATIC "]]", "")},
         {SPEC("[[[3]]]", ""), SPEC("[{'0': [3]}]", "")},
         {SPEC("{'x': [3]}", ""), SPEC("{'y': [3]}", "")}};
-    assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_BREAKING, true);
+    assert_pairs(pairs, COUNT_OF(pairs), DYNSHAPE_BREAKING, true);
 }
 
 static void becoming_static_breaks_without_one(void **state) {
@@ -109,7 +109,7 @@ static void becoming_static_breaks_without_one(void **state) {
     static const char *const pairs[][2] = {
         {SPEC("[['n']]", N(0, 9)), SPEC("[[" STATIC "]]", "")},
         {SPEC("[[" DYNAMIC ", 3]]", ""), SPEC("[[null, 3]]", "")}};
-    assert_pairs(pairs, LENGTH_OF(pairs), DYNSHAPE_BREAKING, false);
+    assert_pairs(pairs, COUNT_OF(pairs), DYNSHAPE_BREAKING, false);
 }
 
 static bool is_subset(const struct small_spec *inner, const struct small_spec *outer) {
@@ -202,8 +202,8 @@ static void no_change_of_structure_that_loses_inputs_is_compatible(void **state)
     struct buffer trees[MOST_ARGUMENTS] = {0};
     struct buffer inputs[MOST_ARGUMENTS] = {0};
     struct judged_spec specs[MOST_ARGUMENTS] = {0};
-    const size_t tree_count = write_arguments(in_specs, LENGTH_OF(in_specs), 5, trees);
-    const size_t input_count = write_arguments(in_inputs, LENGTH_OF(in_inputs), 5, inputs);
+    const size_t tree_count = write_arguments(in_specs, COUNT_OF(in_specs), 5, trees);
+    const size_t input_count = write_arguments(in_inputs, COUNT_OF(in_inputs), 5, inputs);
     for (size_t i = 0; i < tree_count; i++) {
         struct buffer text = {0};
         buffer_format(&text, SPEC("%s", ""), trees[i].bytes);

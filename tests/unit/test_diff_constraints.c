@@ -76,7 +76,7 @@ static void the_same_set_is_no_change(void **state) {
         {"{'dynamic_shapes': [['n']], 'dims': {" LISTED("n", 2, 8,
                                                         4) "}, 'outputs': [['n // 2*2']]}",
          "{'dynamic_shapes': [['n']], 'dims': {" LISTED("n", 2, 8, 4) "}, 'outputs': [['n']]}"}};
-    for (size_t i = 0; i < LENGTH_OF(pairs); i++) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         REQUIRE(diff_of_texts(pairs[i][0], pairs[i][1]).change_count == 0, "%s", pairs[i][1]);
         REQUIRE(diff_of_texts(pairs[i][1], pairs[i][0]).change_count == 0, "%s", pairs[i][0]);
     }
@@ -100,7 +100,7 @@ static void a_smaller_set_breaks_and_a_larger_does_not(void **state) {
         {SUMMED("'a + b'", LISTED("a", 10, 30, 20) "," LISTED("b", 10, 30, 20),
                 SUM ", 'constraints': ['a + b <= 59']"),
          SUMMED("'c'", OPEN("a") "," OPEN("b") "," LISTED("c", 20, 50, 30, 40), "")}};
-    for (size_t i = 0; i < LENGTH_OF(smaller_and_larger); i++) {
+    for (size_t i = 0; i < COUNT_OF(smaller_and_larger); i++) {
         const char *const *pair = smaller_and_larger[i];
         REQUIRE(diff_of_texts(pair[0], pair[1]).verdict == DYNSHAPE_COMPATIBLE, "%s", pair[0]);
         REQUIRE(diff_of_texts(pair[1], pair[0]).verdict == DYNSHAPE_BREAKING, "%s", pair[0]);
@@ -120,7 +120,7 @@ static void breaks_that_need_two_roots_are_found(void **state) {
         {SUMMED("'a + b'", OPEN("a") "," OPEN("b"), SUM),
          SUMMED("'a + b'", OPEN("a") "," OPEN("b"),
                 SUM ", 'constraints': ['a*b <= 9223372036854775807']")}};
-    for (size_t i = 0; i < LENGTH_OF(pairs); i++) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         REQUIRE(diff_of_texts(pairs[i][0], pairs[i][1]).verdict == DYNSHAPE_BREAKING, "%s",
                 pairs[i][1]);
     }

@@ -57,7 +57,7 @@ static void takes_what_the_draft_leaves_open_from_the_example(void **state) {
         {SPEC("[null, null, null]", ""), "['sum', 4, true]", SPEC("[null, null, null]", "")},
         {SPEC("[{'kv': [{'0': 'n'}, null]}]", N_DRAFT), "[{'kv': [[3, 8], [4, 8]]}]",
          SPEC("[{'kv': [['n', 8], [4, 8]]}]", N_DIM)}};
-    assert_completions(rows, LENGTH_OF(rows), 0);
+    assert_completions(rows, COUNT_OF(rows), 0);
 }
 
 static void fills_in_dims_and_drops_unused_ones(void **state) {
@@ -69,7 +69,7 @@ static void fills_in_dims_and_drops_unused_ones(void **state) {
         {SPEC("[['1+n*2']]", N_DRAFT), "[[7]]", SPEC("[['2*n + 1']]", DIM("n", 2, 9, "'2*n + 1'"))},
         {SPEC("[['n+m', 'n', 'm']]", N_DRAFT ", 'm': {'max': 5}"), "[[7, 3, 4]]",
          SPEC_WITH_SUMS("[['m + n', 'n', 'm']]", N_DIM "," DIM("m", 0, 5, ""), "'m + n'")}};
-    assert_completions(rows, LENGTH_OF(rows), 0);
+    assert_completions(rows, COUNT_OF(rows), 0);
 }
 
 static void keeps_hints_in_either_spelling(void **state) {
@@ -81,7 +81,7 @@ static void keeps_hints_in_either_spelling(void **state) {
          SPEC("[['_DimHint.DYNAMIC(min=4, max=77)', 3]]", "")},
         {SPEC("{'steps': 'Dim.DYNAMIC'}", ""), "{'steps': 20}",
          SPEC("{'steps': '_DimHint.DYNAMIC'}", "")}};
-    assert_completions(rows, LENGTH_OF(rows), 0);
+    assert_completions(rows, COUNT_OF(rows), 0);
 }
 
 static void matches_by_name_and_writes_in_the_order_of_the_inputs(void **state) {
@@ -91,7 +91,7 @@ static void matches_by_name_and_writes_in_the_order_of_the_inputs(void **state) 
          SPEC("{'b': [20], 'a': ['n']}", N_DIM)},
         {SPEC("[{'k': ['n'], 'v': null}]", N_DRAFT), "[{'v': [20], 'k': [3]}]",
          SPEC("[{'v': [20], 'k': ['n']}]", N_DIM)}};
-    assert_completions(rows, LENGTH_OF(rows), 0);
+    assert_completions(rows, COUNT_OF(rows), 0);
 }
 
 static void torch_exact_has_the_layout_of_pytorch(void **state) {
@@ -103,7 +103,7 @@ static void torch_exact_has_the_layout_of_pytorch(void **state) {
         {SPEC("{'batch': {'x': ['n']}}", N_DRAFT), "{'batch': {'x': [3]}}",
          SPEC("[{'x': ['n']}]", N_DIM)},
         {SPEC("[{}, [null], null]", ""), "[[2], [3], []]", SPEC("[[2], [3], []]", "")}};
-    assert_completions(rows, LENGTH_OF(rows), DYNSHAPE_TORCH_EXACT);
+    assert_completions(rows, COUNT_OF(rows), DYNSHAPE_TORCH_EXACT);
 }
 
 static void refuses_an_unsound_draft(void **state) {
@@ -114,7 +114,7 @@ static void refuses_an_unsound_draft(void **state) {
         {SPEC("[{'0': 'n//2'}]", N_DRAFT), "[[3]]", "non-linear-expression"},
         {SPEC("[{'0': 'Dim.MAYBE'}]", ""), "[[3]]", "bad-axis"},
         {SPEC("[{0: 'n'}]", N_DRAFT), "[[3]]", "json-syntax"}};
-    assert_findings(rows, LENGTH_OF(rows));
+    assert_findings(rows, COUNT_OF(rows));
 }
 
 static void refuses_an_example_that_does_not_fit(void **state) {
@@ -130,7 +130,7 @@ static void refuses_an_example_that_does_not_fit(void **state) {
         {SPEC("[['n']]", N_DRAFT), "['sum']", "structure-mismatch"},
         {SPEC("[['n'], null]", N_DRAFT), "[[3]]", "structure-mismatch"},
         {SPEC("{'x': null, 'y': ['n']}", N_DRAFT), "{'x': [3]}", "structure-mismatch"}};
-    assert_findings(rows, LENGTH_OF(rows));
+    assert_findings(rows, COUNT_OF(rows));
 }
 
 static void warns_of_an_example_that_pytorch_would_specialize(void **state) {
@@ -139,7 +139,7 @@ static void warns_of_an_example_that_pytorch_would_specialize(void **state) {
         {SPEC("[['n']]", "'n': {'max': 9}"), "[[1]]", "specialized-example"},
         {SPEC("[['16*n']]", "'n': {'max': 9}"), "[[16]]", "specialized-example"},
         {SPEC("[['n', null]]", "'n': {'max': 9}"), "[[2, 1]]", ""}};
-    assert_findings(rows, LENGTH_OF(rows));
+    assert_findings(rows, COUNT_OF(rows));
 }
 
 static void needs_an_example(void **state) {

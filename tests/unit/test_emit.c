@@ -100,7 +100,7 @@ static const struct example {
 
 static void examples_give_their_text_and_findings(void **state) {
     (void)state;
-    for (const struct example *row = examples; row < examples + LENGTH_OF(examples); row++) {
+    for (const struct example *row = examples; row < examples + COUNT_OF(examples); row++) {
         dynshape_spec *spec = spec_or_fail(row->spec);
         dynshape_inputs *inputs = row->inputs ? inputs_or_fail(row->inputs) : NULL;
         const dynshape_emit_options options = {.size = sizeof options, .example = inputs};
@@ -120,7 +120,7 @@ static void examples_give_their_text_and_findings(void **state) {
 
 static void running_out_of_memory_is_reported(void **state) {
     (void)state;
-    for (const struct example *row = examples; row < examples + LENGTH_OF(examples); row++) {
+    for (const struct example *row = examples; row < examples + COUNT_OF(examples); row++) {
         dynshape_spec *spec = spec_or_fail(row->spec);
         dynshape_inputs *inputs = row->inputs ? inputs_or_fail(row->inputs) : NULL;
         const dynshape_emit_options options = {.size = sizeof options, .example = inputs};
@@ -222,7 +222,7 @@ static void misuse_is_refused(void **state) {
         {.size = size, .names = (const char *const[]){NULL}, .name_count = 1},
         {.size = size, .opt_sizes = &(dynshape_opt_size){NULL, 1}, .opt_size_count = 1}};
     char *text = NULL;
-    for (size_t i = 0; i < LENGTH_OF(faulty); i++) {
+    for (size_t i = 0; i < COUNT_OF(faulty); i++) {
         assert_int_equal(dynshape_emit(spec, TORCH, &faulty[i], NULL, &text), DYNSHAPE_MISUSE);
     }
     assert_int_equal(dynshape_emit(NULL, TORCH, NULL, NULL, &text), DYNSHAPE_MISUSE);

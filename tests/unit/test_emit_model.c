@@ -190,7 +190,7 @@ static const struct example {
      UNBATCHED}};
 
 static void write_model(char *path, const struct tiny_model *model) {
-    const struct strbuf bytes = onnx_model(
+    const struct buffer bytes = onnx_model(
         17, FIELDS(onnx_input("x", F32, model->x),
                    model->other ? onnx_input(model->other, model->other_type, model->other_shape)
                                 : NO_FIELDS,
@@ -231,7 +231,7 @@ static void check_examples(bool needs_proof) {
     if (needs_proof ? !can_verify(".onnx") : !can_read_models(".onnx")) {
         skip();
     }
-    for (size_t i = 0; i < LENGTH_OF(examples); i++) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         if (examples[i].needs_proof == needs_proof) {
             check_example(&examples[i]);
         }

@@ -68,7 +68,7 @@ static void reduces_any_spelling_to_a_and_b(void **state) {
                  {MAX_TEXT "*d", INT64_MAX, 0},
                  {"d + " MAX_TEXT, 1, INT64_MAX},
                  {"d - " MAX_TEXT, 1, -INT64_MAX}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_parses(cases[i].text, cases[i].a, cases[i].b);
     }
 }
@@ -99,7 +99,7 @@ static void points_at_the_offending_token(void **state) {
                                           {"0*d", "non-increasing-expression", 1},
                                           {"d - d", "non-increasing-expression", 1},
                                           {"10 - d", "non-increasing-expression", 4}};
-    assert_faults(faults, LENGTH_OF(faults));
+    assert_faults(faults, COUNT_OF(faults));
 }
 
 static void refuses_one_past_the_largest_integer(void **state) {
@@ -110,7 +110,7 @@ static void refuses_one_past_the_largest_integer(void **state) {
                                           {"d + " MAX_TEXT " + 1", "expression-out-of-range", 25},
                                           {"d - " MAX_TEXT " - 2", "expression-out-of-range", 25},
                                           {MAX_TEXT "*d + d", "expression-out-of-range", 23}};
-    assert_faults(faults, LENGTH_OF(faults));
+    assert_faults(faults, COUNT_OF(faults));
 }
 
 /* Each row drops the last fault of the row above, so the order cannot come from position. */
@@ -121,7 +121,7 @@ static void reports_only_the_fault_that_ranks_first(void **state) {
         {"9223372036854775808 - d + 4/2 + e", "foreign-symbol", 33},
         {"9223372036854775808 - d + 4/2", "non-linear-expression", 28},
         {"9223372036854775808 - d", "non-increasing-expression", 21}};
-    assert_faults(faults, LENGTH_OF(faults));
+    assert_faults(faults, COUNT_OF(faults));
 }
 
 static void nests_as_deeply_as_the_length_limit_allows(void **state) {

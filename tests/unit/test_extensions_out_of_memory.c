@@ -124,7 +124,7 @@ static void comparing(void **state) {
         {EXTENDED(LISTED, BUDGET(99) ", 'outputs': [['b // 2*2']]"),
          EXTENDED(LISTED, "'outputs': [['b']]")},
         {EXTENDED(OPEN, BUDGET(1000000000000)), EXTENDED(OPEN, BUDGET(1000000000001))}};
-    for (size_t i = 0; i < LENGTH_OF(pairs); i++) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         assert_int_equal(fail_on_specs(diff, pairs[i][0], pairs[i][1], (struct subject){0}),
                          DYNSHAPE_OK);
     }

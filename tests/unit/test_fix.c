@@ -54,7 +54,7 @@ static void a_fault_with_no_one_answer_is_left(void **state) {
         SPEC("[[4.5, -1, -4.0, 1e19, 1e999, 4.0000000000000000001]]", ""),
         SPEC("[['n']]", "'n': {'min': '-1', 'max': '4x', 'derivd': []}"),
         SPEC("[['typo']]", DIM("n", 1, 2, "'2*n', '2*n'"))};
-    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
         char *json = with_double_quotes(texts[i]);
         char *fixed = NULL;
         dynshape_findings *findings = findings_or_fail();

@@ -26,7 +26,7 @@ static void slots_are_found_by_flat_names(void **state) {
                  {"a_b_c", NONE},  {"a_d", NONE}, {"kv_0", NONE},   {"kv_1_v", NONE},
                  {"kv.0_v", NONE}, {"", NONE},    {"kv_00_v", NONE}};
     dynshape_spec *spec = spec_or_fail(nested);
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         if (slot_of(spec, cases[i].name) != cases[i].slot) {
             fail_msg("wrong slot for \"%s\"", cases[i].name);
         }
@@ -43,10 +43,10 @@ static void threads_may_be_the_first_to_ask(void **state) {
     for (int round = 0; round < 20; round++) {
         dynshape_spec *spec = spec_or_fail(nested);
         pthread_t threads[4];
-        for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+        for (size_t i = 0; i < COUNT_OF(threads); i++) {
             assert_int_equal(pthread_create(&threads[i], NULL, find_in_thread, spec), 0);
         }
-        for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+        for (size_t i = 0; i < COUNT_OF(threads); i++) {
             void *failure = NULL;
             assert_int_equal(pthread_join(threads[i], &failure), 0);
             assert_null(failure);

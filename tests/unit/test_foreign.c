@@ -63,7 +63,7 @@ static void names_each_kind_of_file(void **state) {
         ROW("import os\nimport torch\n", "Python"),
         ROW("version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ROW("<!DOCTYPE html>", "HTML")};
-    for (size_t i = 0; i < LENGTH_OF(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_named(rows[i].bytes, rows[i].length, rows[i].words);
     }
 }
@@ -82,7 +82,7 @@ static void json_is_not_taken_for_another_format(void **state) {
     (void)state;
     static const char *const sound[] = {"{'a_TFL3': [1]}", "{'a TFL3': 'Suggested fixes:'}",
                                         "[  'ET12:', {'a': 1}]", "[{'INFO': []}]", "[\n1\n]"};
-    for (size_t i = 0; i < LENGTH_OF(sound); i++) {
+    for (size_t i = 0; i < COUNT_OF(sound); i++) {
         dynshape_inputs_free(inputs_or_fail(sound[i]));
     }
 }
@@ -95,7 +95,7 @@ static void faulty_and_other_json_keep_their_own_messages(void **state) {
                                       ROW("{\"a\x01\": 1}", "control character"),
                                       ROW("{\"x\": [2, 3]}", "inputs"),
                                       ROW("{\"model_type\": \"bert\"}", "Hugging Face")};
-    for (size_t i = 0; i < LENGTH_OF(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct outcome outcome = outcome_of_bytes(rows[i].bytes, rows[i].length);
         assert_says(outcome.findings, rows[i].words);
         outcome_free(&outcome);

@@ -18,7 +18,7 @@ static void an_integer_outside_the_bounds_is_refused(void **state) {
     (void)state;
     static const char *const cases[] = {"{'x': [9, null, 1]}", "{'x': [1, 'text', 1]}",
                                         "{'x': [4, [], null]}"};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_findings *findings = findings_of(cases[i], DYNSHAPE_INVALID);
         assert_rules(findings, "out-of-range", cases[i]);
         assert_string_equal(finding_or_fail(findings, 0)->pointer, "/x/0");
@@ -30,7 +30,7 @@ static void other_items_are_accepted(void **state) {
     (void)state;
     static const char *const cases[] = {"{'x': [2, null, 0]}", "{'x': [3, null, -1]}",
                                         "{'x': [null, 9, null]}"};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_findings *findings = findings_of(cases[i], DYNSHAPE_OK);
         assert_rules(findings, "", cases[i]);
         dynshape_findings_free(findings);

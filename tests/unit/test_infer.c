@@ -14,7 +14,7 @@ struct example {
 };
 
 static void check(struct example example) {
-    struct strbuf names = {0};
+    struct buffer names = {0};
     const char *cursor = example.graph;
     dynshape_model *model = model_of_graph(onnx_graph_from_text(&cursor, &names), 19, NULL);
     dynshape_spec *spec = spec_or_fail(example.spec);
@@ -101,7 +101,7 @@ static void ties_and_sums(void **state) {
 
 static void the_strictest_layer_is_named(void **state) {
     (void)state;
-    struct strbuf names = {0};
+    struct buffer names = {0};
     const char *cursor =
         "x = [1, 1, n]; first = Conv(x, @[1, 1, 3]); last = Conv(first, @[1, 1, 5]); last";
     dynshape_model *model = model_of_graph(onnx_graph_from_text(&cursor, &names), 19, NULL);
@@ -197,15 +197,15 @@ static void a_failure_beside_a_hint_or_a_value(void **state) {
 static void more_dims_than_an_expression_has_terms(void **state) {
     (void)state;
     enum { COUNT = 80 };
-    struct strbuf graph = {0};
-    struct strbuf names = {0};
+    struct buffer graph = {0};
+    struct buffer names = {0};
     struct outcome outcome = {.findings = findings_or_fail()};
     dynshape_spec *spec = NULL;
     for (int i = 0; i < COUNT; i++) {
-        strbuf_printf(&graph, "x%d = [n%d]; r%d = Reshape(x%d, Shape(x%d)); ", i, i, i, i,
+        buffer_format(&graph, "x%d = [n%d]; r%d = Reshape(x%d, Shape(x%d)); ", i, i, i, i,
                       i ? i - 1 : 0);
     }
-    strbuf_printf(&graph, "r%d", COUNT - 1);
+    buffer_format(&graph, "r%d", COUNT - 1);
     const char *cursor = graph.bytes;
     dynshape_model *model = model_of_graph(onnx_graph_from_text(&cursor, &names), 19, NULL);
     assert_int_equal(dynshape_model_spec(model, NULL, &spec), DYNSHAPE_OK);

@@ -26,7 +26,7 @@ static dynshape_status infer(const struct subject *subject, struct results *resu
 }
 
 static dynshape_status fail_on(const char *graph, const char *json, const char *example) {
-    struct strbuf inputs = {0};
+    struct buffer inputs = {0};
     const char *label = graph;
     dynshape_spec *spec = spec_or_fail(json);
     dynshape_inputs *kept = example ? inputs_or_fail(example) : NULL;

@@ -40,44 +40,44 @@ struct problem {
     int64_t scale[DIMS]; /* input i has the length scale[i]*dim i */
 };
 
-static void write_layer(struct strbuf *text, struct layer layer, size_t index) {
+static void write_layer(struct buffer *text, struct layer layer, size_t index) {
     const int x = 'a' + (int)layer.x;
     const int y = 'a' + (int)layer.y;
     const int z = 'a' + (int)layer.z;
     const int k = (int)layer.k;
-    strbuf_printf(text, "r%zu = ", index);
+    buffer_format(text, "r%zu = ", index);
     switch (layer.kind) {
     case MULTIPLE:
-        strbuf_printf(text, "Reshape(%c, {-1, %d}); ", x, k);
+        buffer_format(text, "Reshape(%c, {-1, %d}); ", x, k);
         break;
     case AT_MOST:
-        strbuf_printf(text, "Reshape(Slice(@[%d], {0}, Shape(%c)), Shape(%c)); ", 3 * k, x, x);
+        buffer_format(text, "Reshape(Slice(@[%d], {0}, Shape(%c)), Shape(%c)); ", 3 * k, x, x);
         break;
     case AT_LEAST:
-        strbuf_printf(text, "Gather(%c, %d); ", x, k);
+        buffer_format(text, "Gather(%c, %d); ", x, k);
         break;
     case ROUNDED:
-        strbuf_printf(text, "Reshape(ConstantOfShape(Div(Add(Shape(%c), {%d}), {2})), {-1, 2}); ",
+        buffer_format(text, "Reshape(ConstantOfShape(Div(Add(Shape(%c), {%d}), {2})), {-1, 2}); ",
                       x, k);
         break;
     case TIE:
-        strbuf_printf(text, "Reshape(%c, Add(Shape(%c), {%d})); ", x, y, k - 2);
+        buffer_format(text, "Reshape(%c, Add(Shape(%c), {%d})); ", x, y, k - 2);
         break;
     case BROADCAST:
-        strbuf_printf(text, "Add(%c, %c); ", x, y);
+        buffer_format(text, "Add(%c, %c); ", x, y);
         break;
     case SUM:
-        strbuf_printf(text, "Reshape(Concat(%c, %c, axis=0), Shape(%c)); ", x, y, z);
+        buffer_format(text, "Reshape(Concat(%c, %c, axis=0), Shape(%c)); ", x, y, z);
         break;
     case BUDGET:
-        strbuf_printf(text, "Gather(@[%d], Mul(Shape(%c), Shape(%c))); ", 12 * k, x, y);
+        buffer_format(text, "Gather(@[%d], Mul(Shape(%c), Shape(%c))); ", 12 * k, x, y);
         break;
     case POSITIONS:
-        strbuf_printf(text, "Gather(@[%d], Range(Size(%c), Add(Size(%c), Size(%c)), 1)); ", 4 * k,
+        buffer_format(text, "Gather(@[%d], Range(Size(%c), Add(Size(%c), Size(%c)), 1)); ", 4 * k,
                       x, x, y);
         break;
     default:
-        strbuf_printf(text,
+        buffer_format(text,
                       "Reshape(ConstantOfShape(Concat(Shape(%c), Shape(%c), axis=0)), {-1, %d}); ",
                       x, y, k);
     }
@@ -118,14 +118,14 @@ static struct problem random_problem(struct prng *prng) {
 }
 
 static dynshape_model *model_of(const struct problem *problem) {
-    struct strbuf text = {0};
-    struct strbuf inputs = {0};
-    strbuf_printf(&text, "a = [n]; b = [m]; c = [k]; ");
+    struct buffer text = {0};
+    struct buffer inputs = {0};
+    buffer_format(&text, "a = [n]; b = [m]; c = [k]; ");
     for (size_t i = 0; i < problem->layer_count; i++) {
         write_layer(&text, problem->layers[i], i);
     }
     for (size_t i = 0; i < problem->layer_count; i++) {
-        strbuf_printf(&text, "%sr%zu", i ? ", " : "", i);
+        buffer_format(&text, "%sr%zu", i ? ", " : "", i);
     }
     const char *cursor = text.bytes;
     dynshape_model *model = model_of_graph(onnx_graph_from_text(&cursor, &inputs), 19, NULL);

@@ -38,7 +38,7 @@ static void refuses_all_that_rfc_8259_does(void **state) {
                                         "{'dims' {}}",
                                         "{'dims': {}",
                                         "{'dims': {]}"};
-    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_load_draws(texts[i], "json-syntax");
     }
 }
@@ -64,7 +64,7 @@ static void names_common_mistakes(void **state) {
                  {WITH_AXIS("None"), "Python"},
                  {WITH_AXIS("True"), "Python"},
                  {WITH_AXIS("NaN"), "NaN"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = outcome_of(cases[i].text);
         assert_outcome(&outcome, "json-syntax", cases[i].text);
         const char *message = finding_or_fail(outcome.findings, 0)->message;
@@ -81,7 +81,7 @@ static void keeps_integers_that_a_double_would_not(void **state) {
     } cases[] = {{"1000000000000000", INT64_C(1000000000000000)},
                  {"9007199254740993", (INT64_C(1) << 53) + 1},
                  {"9223372036854775807", INT64_MAX}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct buffer text = {0};
         buffer_format(&text, SPEC("[['n']]", "'n': {'min': 0, 'max': %s, 'derived': []}"),
                       cases[i].digits);
@@ -193,7 +193,7 @@ static void places_a_finding_by_line_code_point_and_pointer(void **state) {
         {SPEC("[['δ']]", DIM("δ", 1, 8, "\n'\\u03b4 // 2'")), 2, 9, 11, "/dims/δ/derived/0"},
         {SPEC("[['𠀀']]", DIM("𠀀", 1, 8, "\n'\\ud840\\udc00\\/2'")), 2, 14, 16,
          "/dims/𠀀/derived/0"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = outcome_of(cases[i].text);
         const dynshape_finding *last =
             finding_or_fail(outcome.findings, dynshape_findings_count(outcome.findings) - 1);
@@ -230,7 +230,7 @@ static void limits_a_document_to_64_mib(void **state) {
 static void limits_nesting_to_128(void **state) {
     (void)state;
     static const size_t depths[] = {128, 129, 100000};
-    for (size_t i = 0; i < LENGTH_OF(depths); i++) {
+    for (size_t i = 0; i < COUNT_OF(depths); i++) {
         struct buffer text = {0};
         buffer_string(&text, "{'dims': {}, 'dynamic_shapes': ");
         buffer_repeat(&text, '[', depths[i] - 1);

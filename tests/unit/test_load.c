@@ -40,7 +40,7 @@ static void sound_specs_draw_nothing(void **state) {
         WITH_DERIVED(0, 9223372036854775805, "n + 1"),
         SPEC("[['8*n']]", DIM("n", 1, 9, "'8*n'")),
         SPEC("[['größe']]", DIM("größe", 1, 9, ""))};
-    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_load_draws(texts[i], "");
     }
 }
@@ -66,7 +66,7 @@ static void refuses_wrong_keys_and_types(void **state) {
         {WITH_N_AS("{'min': 2, 'max': '4', 'derived': []}"), "wrong-type"},
         {WITH_N_AS("{'min': 2, 'max': 9, 'derived': 'n + 1'}"), "wrong-type"},
         {WITH_N_AS("{'min': 2, 'max': 9, 'derived': [4]}"), "wrong-type"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 static void refuses_unsound_dims(void **state) {
@@ -89,7 +89,7 @@ static void refuses_unsound_dims(void **state) {
         {WITH_DERIVED(0, 9223372036854775806, "n + 1"), "expression-out-of-range"},
         {WITH_DERIVED(0, 4611686018427387904, "4*n"), "expression-out-of-range"},
         {WITH_DERIVED(2, null, "n - 3"), "torch-null-max expression-out-of-range"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 /* The key itself draws torch-extension, whatever it lists. */
@@ -103,7 +103,7 @@ static void refuses_unsound_sums(void **state) {
         {WITH_SUM("p + t"), "torch-extension unknown-dim"},
         {SPEC_WITH_SUMS("[['p', 'p + s']]", P_AND_S, "'p + s'"), "torch-extension bad-sum"},
         {SPEC("[['p', 's', 'p + s']]", P_AND_S), "undeclared-expression"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 static void refuses_unsound_trees(void **state) {
@@ -125,7 +125,7 @@ static void refuses_unsound_trees(void **state) {
                                       {SPEC("{'x': 3}", ""), "bad-tree"},
                                       {SPEC("['n']", N_DIM), "bad-tree"},
                                       {SPEC("[[['n'], 3]]", N_DIM), "bad-tree"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 static void warns_and_loads_all_the_same(void **state) {
@@ -143,7 +143,7 @@ static void warns_and_loads_all_the_same(void **state) {
         {"{'$schema': 's.json', 'dynamic_shapes': null, 'dims': {}}", "torch-schema-key"},
         {WITH_SUM("p + s - 4"), "torch-extension"},
         {WITH_AXIS("'_DimHint.DYNAMIC(min=4, max=4)'"), "torch-extension"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 static void reports_independent_faults_in_file_order(void **state) {
@@ -157,7 +157,7 @@ static void reports_independent_faults_in_file_order(void **state) {
         {SPEC("{'x': [-1], 'x': [1], 'y': 3}", ""), "bad-axis duplicate-key bad-tree"},
         {SPEC("[['z', 'a']]", DIM("z", 9, 2, "") "," DIM("a", 2, 9.5, "")),
          "bad-range wrong-type"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 static void reports_nothing_that_follows_from_another_fault(void **state) {
@@ -171,7 +171,7 @@ static void reports_nothing_that_follows_from_another_fault(void **state) {
         {SPEC("[['n//2']]", DIM("n", 2, 9, "'n//2'")), "non-linear-expression"},
         {WITH_DERIVED(-1, 9, "2*n"), "bad-range"},
         {SPEC("null", DIM("n", 2, 9, "'2*n'")), "unused-dim"}};
-    assert_rows(rows, LENGTH_OF(rows));
+    assert_rows(rows, COUNT_OF(rows));
 }
 
 static void suggests_what_was_meant(void **state) {
@@ -185,7 +185,7 @@ static void suggests_what_was_meant(void **state) {
         {WITH_DERIVED(2, 9, "2n"), "expression-syntax", "\"2*n\""},
         {SPEC("[['1+n']]", DIM("n", 2, 9, "'n + 1'")), "non-canonical-expression", "\"n + 1\""},
         {SPEC("[{'0': 'n'}]", N_DIM), "axis-map", "dump"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = outcome_of(cases[i].text);
         assert_outcome(&outcome, cases[i].rule, cases[i].text);
         const char *help = finding_or_fail(outcome.findings, 0)->help;
@@ -296,7 +296,7 @@ static void describes_each_kind_of_node(void **state) {
                                             "[]}, 'integer': '_DimHint.AUTO', 'null': null}",
                                             ""));
     const dynshape_node *tree = dynshape_spec_tree(spec);
-    for (size_t i = 0; i < LENGTH_OF(nodes); i++) {
+    for (size_t i = 0; i < COUNT_OF(nodes); i++) {
         const dynshape_node *node = dynshape_node_child(tree, i);
         assert_string_equal(dynshape_node_name(node), nodes[i].name);
         assert_int_equal(dynshape_node_kind_of(node), nodes[i].kind);
@@ -330,7 +330,7 @@ static void describes_each_kind_of_axis(void **state) {
                        "'_DimHint.DYNAMIC(min=4, max=77)', null], ['s']]",
                        DIM("p", 2, 9, "'2*p - 1'") "," DIM("s", 1, null, ""), "'p + 3*s + 1'"));
     const dynshape_node *tensor = dynshape_node_child(dynshape_spec_tree(spec), 0);
-    for (size_t i = 0; i < LENGTH_OF(axes); i++) {
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
         const dynshape_axis *axis = dynshape_node_axis(tensor, i);
         const char *text = dynshape_axis_text(axis);
         assert_string_equal(text ? text : "", axes[i].text);
@@ -338,7 +338,7 @@ static void describes_each_kind_of_axis(void **state) {
         assert_int_equal(dynshape_axis_range(spec, axis).min, axes[i].range.min);
         assert_int_equal(dynshape_axis_range(spec, axis).max, axes[i].range.max);
         assert_int_equal(dynshape_axis_constant(axis), axes[i].constant);
-        for (size_t dim = 0; dim < LENGTH_OF(axes[i].coefficients); dim++) {
+        for (size_t dim = 0; dim < COUNT_OF(axes[i].coefficients); dim++) {
             const dynshape_term *term = dynshape_axis_term(axis, dim);
             assert_int_equal(term ? term->coefficient : 0, axes[i].coefficients[dim]);
             assert_true(!term || term->dim == dim);

@@ -115,7 +115,7 @@ static void importing(void **state) {
     dynshape_findings *findings = ((struct fixture *)*state)->findings;
     dynshape_spec *spec = NULL;
     ASSERT_MISUSE_CLEARS(spec, dynshape_import(NULL, NULL, findings, &spec));
-    for (size_t i = 0; i < LENGTH_OF(faulty); i++) {
+    for (size_t i = 0; i < COUNT_OF(faulty); i++) {
         ASSERT_MISUSE_CLEARS(spec,
                              dynshape_import("examples/olive.json", &faulty[i], findings, &spec));
     }

@@ -2,6 +2,7 @@
 #include "formats/onnx/onnx.h"
 #include "support/allocations.h"
 #include "support/onnx_writer.h"
+#include "support/texts.h"
 #include "support/unit.h"
 
 #include <dynshape/dynshape.h>
@@ -21,7 +22,7 @@ static int free_model(void **state) {
     return 0;
 }
 
-static dynshape_status read_bytes(struct strbuf bytes, dynshape_findings *findings) {
+static dynshape_status read_bytes(struct buffer bytes, dynshape_findings *findings) {
     struct reporter reporter;
     reporter_start(&reporter, findings, (struct source){.name = "model"});
     model_free(&model);
@@ -37,17 +38,17 @@ static dynshape_status read_bytes(struct strbuf bytes, dynshape_findings *findin
     return reporter_finish(&reporter);
 }
 
-static const struct graph *graph_of_model(struct strbuf bytes) {
+static const struct graph *graph_of_model(struct buffer bytes) {
     REQUIRE(read_bytes(bytes, NULL) == DYNSHAPE_OK && model.graph, "the model is refused");
     free(bytes.bytes);
     return model.graph;
 }
 
-static const struct graph *graph_of(struct strbuf fields) {
+static const struct graph *graph_of(struct buffer fields) {
     return graph_of_model(onnx_model(17, fields));
 }
 
-static void expect_refusal(struct strbuf bytes, const char *rule, const char *message) {
+static void expect_refusal(struct buffer bytes, const char *rule, const char *message) {
     dynshape_findings *findings = NULL;
     assert_int_equal(dynshape_findings_new(&findings), DYNSHAPE_OK);
     assert_int_equal(read_bytes(bytes, findings), DYNSHAPE_INVALID);
@@ -59,13 +60,13 @@ static void expect_refusal(struct strbuf bytes, const char *rule, const char *me
     free(bytes.bytes);
 }
 
-static void expect_damage(struct strbuf fields, const char *message) {
+static void expect_damage(struct buffer fields, const char *message) {
     expect_refusal(onnx_model(17, FIELDS(X, fields)), "bad-model", message);
 }
 
 static void nodes_have_operators_versions_and_scopes(void **state) {
     (void)state;
-    const struct strbuf scopes =
+    const struct buffer scopes =
         message_field(9, FIELDS(string_field(1, "pkg.torch.onnx.name_scopes"),
                                 string_field(2, "['', 'down', 'down.0', 'relu']")));
     const struct graph *graph = graph_of_model(
@@ -91,7 +92,7 @@ static void nodes_have_operators_versions_and_scopes(void **state) {
 
 static void nodes_follow_what_they_and_their_subgraphs_need(void **state) {
     (void)state;
-    const struct strbuf branches =
+    const struct buffer branches =
         FIELDS(onnx_subgraph("then_branch", FIELDS(RELU("c", "t"), OUTPUT("t"))),
                onnx_subgraph("else_branch", OUTPUT("d")));
     const struct graph *graph =
@@ -120,7 +121,7 @@ static void a_subgraph_hides_names_from_outside(void **state) {
 static void a_long_chain_may_be_stored_backwards(void **state) {
     (void)state;
     enum { LENGTH = 100000 };
-    struct strbuf fields = onnx_input("0", ELEMENT_FLOAT32, "n");
+    struct buffer fields = onnx_input("0", ELEMENT_FLOAT32, "n");
     for (int i = LENGTH; i > 0; i--) {
         char input[16];
         char output[16];
@@ -135,7 +136,7 @@ static void a_long_chain_may_be_stored_backwards(void **state) {
     }
 }
 
-static struct attribute attribute_of(struct strbuf field, enum attribute_kind kind, size_t count) {
+static struct attribute attribute_of(struct buffer field, enum attribute_kind kind, size_t count) {
     const struct attribute attribute =
         graph_of(FIELDS(X, onnx_node("Op", "x", "y", field)))->nodes[0]->attributes[0];
     assert_string_equal(attribute.name, "a");
@@ -154,7 +155,7 @@ static void attributes_of_every_kind(void **state) {
     attribute_of(onnx_string("a", "\xFF"), ATTRIBUTE_OTHER, 1);
     attribute_of(onnx_attribute("a", 99, NO_FIELDS), ATTRIBUTE_OTHER, 1);
 
-    struct strbuf field = onnx_attribute("a", 8, FIELDS(string_field(9, ""), string_field(9, "b")));
+    struct buffer field = onnx_attribute("a", 8, FIELDS(string_field(9, ""), string_field(9, "b")));
     assert_string_equal(attribute_of(field, ATTRIBUTE_TEXTS, 2).texts[1], "b");
     field = onnx_tensor_attribute("a", onnx_int64_tensor("2", "4,5"));
     assert_int_equal(attribute_of(field, ATTRIBUTE_TENSOR, 1).tensor->integers[1], 5);
@@ -164,7 +165,7 @@ static void attributes_of_every_kind(void **state) {
 
 static void attributes_as_other_writers_store_them(void **state) {
     (void)state;
-    const struct strbuf untyped_and_packed =
+    const struct buffer untyped_and_packed =
         onnx_attribute("a", 0, FIELDS(string_field(8, "\x01\xAC\x02"), number_field(8, 7)));
     assert_memory_equal(attribute_of(untyped_and_packed, ATTRIBUTE_INTEGERS, 3).integers,
                         ((int64_t[]){1, 300, 7}), 3 * sizeof(int64_t));
@@ -176,17 +177,17 @@ static void attributes_as_other_writers_store_them(void **state) {
 }
 
 static const struct constant *constant_of(enum element_type type, const char *shape,
-                                          struct strbuf data) {
+                                          struct buffer data) {
     return graph_of(onnx_initializer("w", FIELDS(onnx_tensor(type, shape), data)))
         ->weights[0]
         ->constant;
 }
 
-static void expect_integers(enum element_type type, struct strbuf data, int64_t a, int64_t b) {
+static void expect_integers(enum element_type type, struct buffer data, int64_t a, int64_t b) {
     assert_memory_equal(constant_of(type, "2", data)->integers, ((int64_t[]){a, b}), 2 * sizeof a);
 }
 
-static void expect_reals(enum element_type type, struct strbuf data, double a, double b) {
+static void expect_reals(enum element_type type, struct buffer data, double a, double b) {
     const double *reals = constant_of(type, "2", data)->reals;
     assert_true(reals[0] == a && reals[1] == b);
 }
@@ -208,7 +209,7 @@ static void small_tensors_are_read(void **state) {
     assert_non_null(constant_of(ELEMENT_INT64, "0", NO_FIELDS)->integers);
 }
 
-static struct strbuf zeros(size_t count) {
+static struct buffer zeros(size_t count) {
     static const char bytes[MAX_CONSTANT_BYTES + 1];
     return bytes_field(9, bytes, count);
 }
@@ -223,7 +224,7 @@ static void other_tensors_have_only_a_shape(void **state) {
     assert_null(constant_of(ELEMENT_INT64, "1", FIELDS(zeros(8), number_field(14, 1)))->integers);
     assert_null(constant_of(ELEMENT_UINT64, "1", number_field(11, -1))->integers);
 
-    const struct strbuf values = FIELDS(string_field(8, "w"), onnx_float_tensor("1", "2"));
+    const struct buffer values = FIELDS(string_field(8, "w"), onnx_float_tensor("1", "2"));
     const struct constant *sparse =
         graph_of(message_field(15, FIELDS(message_field(1, values), string_field(3, "\x04\x05"))))
             ->weights[0]
@@ -245,7 +246,7 @@ static void a_weight_replaces_an_input_or_an_earlier_weight(void **state) {
 
 static void declarations_reach_the_values_that_nodes_give(void **state) {
     (void)state;
-    const struct strbuf sequence =
+    const struct buffer sequence =
         message_field(2, message_field(4, message_field(1, onnx_tensor_type(ELEMENT_INT32, "4"))));
     const struct graph *graph = graph_of(
         FIELDS(onnx_output("y", ELEMENT_FLOAT32, "m,n,n^2"),
@@ -265,8 +266,8 @@ static void declarations_reach_the_values_that_nodes_give(void **state) {
     assert_int_equal(graph->nodes[0]->outputs[1]->type, ELEMENT_INT32);
 }
 
-static struct strbuf model_with_functions(void) {
-    const struct strbuf reference = onnx_attribute("axis", 2, string_field(21, "along"));
+static struct buffer model_with_functions(void) {
+    const struct buffer reference = onnx_attribute("axis", 2, string_field(21, "along"));
     return FIELDS(
         onnx_model(17, FIELDS(X, onnx_node("local::F", "x", "a", NO_FIELDS),
                               onnx_node("local::F", "a", "y", string_field(8, "other")))),
@@ -309,7 +310,7 @@ static void faults_of_linking_name_the_node(void **state) {
                   "Abs \"p\" gives \"x\", which is already an input");
 }
 
-static void expect_bad_attribute(struct strbuf fields, const char *fault) {
+static void expect_bad_attribute(struct buffer fields, const char *fault) {
     char message[128];
     (void)snprintf(message, sizeof message, "attribute \"a\" of Op \"p\" %s", fault);
     expect_damage(onnx_node("Op", "x", "y", FIELDS(fields, onnx_name("p"))), message);
@@ -336,7 +337,7 @@ static void malformed_attributes_and_weights_are_named(void **state) {
                   "weight \"w\" has more than 2^63 elements");
 }
 
-static struct strbuf function_that_calls(const char *op, const char *called) {
+static struct buffer function_that_calls(const char *op, const char *called) {
     return onnx_function(op, "i", "o", onnx_node(called, "i", "o", NO_FIELDS), NO_FIELDS);
 }
 
@@ -350,8 +351,8 @@ static void functions_are_defined_once_and_do_not_recur(void **state) {
                    "bad-model", "function \"d::F\" is defined twice");
 }
 
-static struct strbuf nested(int depth) {
-    struct strbuf graph = RELU("x", "y");
+static struct buffer nested(int depth) {
+    struct buffer graph = RELU("x", "y");
     for (int i = 0; i < depth; i++) {
         graph = onnx_node("If", "x", "y", onnx_subgraph("then_branch", graph));
     }
@@ -363,9 +364,9 @@ static void subgraphs_and_nodes_have_limits(void **state) {
     graph_of_model(nested(MAX_GRAPH_DEPTH));
     expect_refusal(nested(MAX_GRAPH_DEPTH + 1), "limit-exceeded",
                    "at the If that gives \"y\", subgraphs nest deeper than the limit of 32 levels");
-    struct strbuf node = onnx_node("N", "", "", NO_FIELDS);
-    struct strbuf nodes = {0};
-    strbuf_repeat(&nodes, node.bytes, MAX_NODES + 1);
+    struct buffer node = onnx_node("N", "", "", NO_FIELDS);
+    struct buffer nodes = {0};
+    append_copies(&nodes, node.bytes, MAX_NODES + 1);
     free(node.bytes);
     expect_refusal(onnx_model(17, nodes), "limit-exceeded",
                    "the model has more than the limit of 2000000 nodes");
@@ -373,8 +374,8 @@ static void subgraphs_and_nodes_have_limits(void **state) {
 
 static void a_lack_of_memory_is_no_fault_of_the_file(void **state) {
     (void)state;
-    struct strbuf files[] = {model_with_functions(), nested(MAX_GRAPH_DEPTH)};
-    for (size_t i = 0; i < LENGTH_OF(files); i++) {
+    struct buffer files[] = {model_with_functions(), nested(MAX_GRAPH_DEPTH)};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
         bool has_failed = true;
         for (size_t failing = 1; has_failed; failing++) {
             model_free(&model);

@@ -10,6 +10,7 @@
 #include "support/onnx_text.h"
 #include "support/onnx_writer.h"
 #include "support/specs.h"
+#include "support/texts.h"
 #include "support/unit.h"
 
 #include <dynshape/verify.h>
@@ -25,14 +26,14 @@ struct dim {
     char name[32];
     int64_t min;
     int64_t max;
-    struct strbuf derived;
+    struct buffer derived;
 };
 
 struct setting {
     int64_t opset;
     struct dim dims[MOST_DIMS];
     size_t dim_count;
-    struct strbuf sums;
+    struct buffer sums;
 };
 
 static void read_setting(const char **cursor, struct setting *setting) {
@@ -62,42 +63,42 @@ static bool mentions(const char *axis, const char *name) {
 }
 
 /* Also lists it as a derived dim or a sum. */
-static void write_axis(struct strbuf *spec, const char *axis, struct setting *setting) {
-    struct strbuf *list = NULL;
+static void write_axis(struct buffer *spec, const char *axis, struct setting *setting) {
+    struct buffer *list = NULL;
     for (size_t i = 0; i < setting->dim_count; i++) {
         if (mentions(axis, setting->dims[i].name)) {
             list = list ? &setting->sums : &setting->dims[i].derived;
         }
     }
     if (list) {
-        strbuf_printf(list, "%s'%s'", list->length ? ", " : "", axis);
+        buffer_format(list, "%s'%s'", list->length ? ", " : "", axis);
     }
-    strbuf_printf(spec, list ? "'%s'" : "%s", axis);
+    buffer_format(spec, list ? "'%s'" : "%s", axis);
 }
 
 static dynshape_spec *spec_of(char *inputs, struct setting *setting) {
-    struct strbuf text = {0};
+    struct buffer text = {0};
     char *later = NULL;
-    strbuf_printf(&text, "{'dynamic_shapes': {");
+    buffer_format(&text, "{'dynamic_shapes': {");
     for (char *input = strtok_r(inputs, ";", &later); input; input = strtok_r(NULL, ";", &later)) {
         char *rest = NULL;
-        strbuf_printf(&text, "%s'%s': [", input == inputs ? "" : ", ", strtok_r(input, ":", &rest));
+        buffer_format(&text, "%s'%s': [", input == inputs ? "" : ", ", strtok_r(input, ":", &rest));
         for (const char *axis = NULL, *comma = ""; (axis = strtok_r(NULL, ",", &rest));) {
-            strbuf_printf(&text, "%s", comma);
+            buffer_format(&text, "%s", comma);
             write_axis(&text, axis, setting);
             comma = ", ";
         }
-        strbuf_printf(&text, "]");
+        buffer_format(&text, "]");
     }
-    strbuf_printf(&text, "}, 'dims': {");
+    buffer_format(&text, "}, 'dims': {");
     for (size_t i = 0; i < setting->dim_count; i++) {
         const struct dim *dim = &setting->dims[i];
-        strbuf_printf(&text, "%s'%s': {'min': %lld, 'max': %lld, 'derived': [%s]}", i ? ", " : "",
+        buffer_format(&text, "%s'%s': {'min': %lld, 'max': %lld, 'derived': [%s]}", i ? ", " : "",
                       dim->name, (long long)dim->min, (long long)dim->max,
-                      dim->derived.length ? dim->derived.bytes : "");
+                      buffer_text(&dim->derived));
         free(dim->derived.bytes);
     }
-    strbuf_printf(&text, "}, 'sums': [%s]}", setting->sums.length ? setting->sums.bytes : "");
+    buffer_format(&text, "}, 'sums': [%s]}", buffer_text(&setting->sums));
     dynshape_spec *spec = spec_or_fail(text.bytes);
     free(setting->sums.bytes);
     free(text.bytes);
@@ -105,29 +106,29 @@ static dynshape_spec *spec_of(char *inputs, struct setting *setting) {
 }
 
 /* In the form of a case's outcome, with every finding. */
-static struct strbuf outcome_text(const dynshape_proof *proof, const dynshape_findings *findings) {
-    struct strbuf text = {0};
+static struct buffer outcome_text(const dynshape_proof *proof, const dynshape_findings *findings) {
+    struct buffer text = {0};
     const dynshape_model_output *output = NULL;
     if (!proof || proof->verdict != DYNSHAPE_PROOF_HOLDS) {
         const bool fails = proof && proof->verdict == DYNSHAPE_PROOF_FAILS;
-        strbuf_printf(&text, "%s:", fails ? "fails" : proof ? "undecided" : "damaged");
+        buffer_format(&text, "%s:", fails ? "fails" : proof ? "undecided" : "damaged");
     } else {
-        strbuf_printf(&text, "%s", "");
+        buffer_format(&text, "%s", "");
         for (size_t i = 0; (output = dynshape_proof_output(proof, i)); i++) {
-            strbuf_printf(&text, "%s", i ? " " : "");
+            buffer_format(&text, "%s", i ? " " : "");
             for (const char *at = output->shape; *at;) {
                 if (take(&at, "null")) {
-                    strbuf_append(&text, "?", 1);
+                    buffer_append(&text, "?", 1);
                 } else if (!take(&at, "\"")) {
-                    strbuf_append(&text, at++, 1);
+                    buffer_append(&text, at++, 1);
                 }
             }
         }
-        strbuf_printf(&text, "%s", dynshape_findings_count(findings) ? " warns:" : "");
+        buffer_format(&text, "%s", dynshape_findings_count(findings) ? " warns:" : "");
     }
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
         const dynshape_finding *finding = finding_or_fail(findings, i);
-        strbuf_printf(&text, " %s %s", finding->message, finding->help ? finding->help : "");
+        buffer_format(&text, " %s %s", finding->message, finding->help ? finding->help : "");
     }
     return text;
 }
@@ -147,22 +148,23 @@ static bool is_as_expected(const char *outcome, const char *expected) {
 static bool case_passes(const char *path, const char *text) {
     const char *cursor = text;
     struct setting setting = {.opset = 19};
-    struct strbuf inputs = {0};
-    strbuf_append(&inputs, "", 0);
-    const struct strbuf graph = onnx_graph_from_text(&cursor, &inputs);
+    struct buffer inputs = {0};
+    buffer_append(&inputs, "", 0);
+    const struct buffer graph = onnx_graph_from_text(&cursor, &inputs);
     read_setting(&cursor, &setting);
     skip_spaces(&cursor);
     dynshape_findings *findings = findings_or_fail();
+    buffer_char(&inputs, ';'); /* a graph may have no input */
     dynshape_spec *spec = spec_of(inputs.bytes, &setting);
     dynshape_model *model = model_of_graph(graph, setting.opset, findings);
     dynshape_proof *proof = NULL;
     if (model) {
         dynshape_verify(model, spec, NULL, findings, &proof);
     }
-    const struct strbuf outcome = outcome_text(proof, findings);
-    const bool passes = is_as_expected(outcome.bytes, cursor);
+    const struct buffer outcome = outcome_text(proof, findings);
+    const bool passes = is_as_expected(buffer_text(&outcome), cursor);
     if (!passes) {
-        print_error("%s: %s\n    gives %s\n", path, text, outcome.bytes);
+        print_error("%s: %s\n    gives %s\n", path, text, buffer_text(&outcome));
     }
     free(outcome.bytes);
     free(inputs.bytes);
@@ -187,11 +189,11 @@ static void join_indented_lines(char *text) {
 }
 
 static void each_case_has_its_outcome(void **state) {
-    struct strbuf table = {0};
+    struct buffer table = {0};
     size_t count = 0;
     size_t wrong = 0;
     char *rest = NULL;
-    strbuf_read_file(&table, *state);
+    append_file(&table, *state);
     join_indented_lines(table.bytes);
     for (char *line = strtok_r(table.bytes, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {

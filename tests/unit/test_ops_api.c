@@ -54,7 +54,7 @@ static void weights_are_where_the_runtimes_take_them(void **state) {
     struct arena arena = {0};
     struct map ops = {0};
     index_ops(&ops, &arena);
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct weight_positions found =
             weight_positions(cases[i].name, map_get(&ops, cases[i].name));
         REQUIRE(found.weight == cases[i].expected.weight && found.bias == cases[i].expected.bias,

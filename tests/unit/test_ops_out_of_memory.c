@@ -50,7 +50,7 @@ static void declared_rules(void **state) {
                   "\"B\": {\"inputs\": {\"x\": [\"rows\"]}, \"outputs\": {\"y\": [\"row\"]}}}",
                   DYNSHAPE_INVALID}};
     dynshape_spec *spec = spec_or_fail(SPEC("[['n']]", DIM("n", 1, 256, "")));
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(
             fail_in_turn(verify, (struct subject){.text = cases[i].text, .spec = spec}),
             cases[i].status);
@@ -110,7 +110,7 @@ static dynshape_status apply(const struct subject *subject, struct results *resu
 
 static void applying(void **state) {
     (void)state;
-    for (unsigned i = 0; i < LENGTH_OF(applications); i++) {
+    for (unsigned i = 0; i < COUNT_OF(applications); i++) {
         const struct subject subject = {.label = applications[i].name, .flags = i};
         assert_int_equal(fail_in_turn(apply, subject), applications[i].status);
     }

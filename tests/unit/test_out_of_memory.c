@@ -5,6 +5,7 @@
 #include "support/failing_calls.h"
 #include "support/random_spec.h"
 #include "support/specs.h"
+#include "support/texts.h"
 #include "support/tiny_models.h"
 #include "support/unit.h"
 
@@ -120,7 +121,7 @@ static dynshape_status explain_shapes(const struct subject *subject, struct resu
     assert_true(dynshape_slot_count(subject->spec) <= MOST_SLOTS);
     for (size_t slot = 0; slot < dynshape_slot_count(subject->spec); slot++) {
         const size_t rank = dynshape_node_axis_count(dynshape_slot_node(subject->spec, slot));
-        shapes[slot] = (dynshape_shape){sizes + slot % 2, rank % (LENGTH_OF(sizes) - 1)};
+        shapes[slot] = (dynshape_shape){sizes + slot % 2, rank % (COUNT_OF(sizes) - 1)};
     }
     return dynshape_explain_shapes(subject->spec, shapes, results->findings);
 }
@@ -280,7 +281,7 @@ static void files_and_encodings(void **state) {
 static void expressions_and_the_builder(void **state) {
     (void)state;
     static const char *const expressions[] = {"(1 + n)*2", "n + m", "n*n", "n//2", "2*nn", "2 *"};
-    for (size_t i = 0; i < LENGTH_OF(expressions); i++) {
+    for (size_t i = 0; i < COUNT_OF(expressions); i++) {
         struct subject subject = {.text = expressions[i]};
         assert_int_equal(fail_in_turn(parse_derived, subject) == DYNSHAPE_OK, i < 1);
         assert_int_equal(fail_in_turn(build, subject) == DYNSHAPE_OK, i < 2);
@@ -306,16 +307,16 @@ static void pairs_of_specs_and_examples(void **state) {
     static const char *const inputs[] = {EXAMPLE, "[[9, 5], [[1, 0], [2]]]",
                                          "{'xx': [1], 'y': {'a': 3, 'c': null}, 'z': true}"};
     dynshape_inputs *example = inputs_or_fail(EXAMPLE);
-    for (size_t i = 0; i < LENGTH_OF(quoted); i++) {
+    for (size_t i = 0; i < COUNT_OF(quoted); i++) {
         dynshape_spec *spec = spec_or_fail(quoted[i]);
         struct subject subject = {.label = quoted[i], .spec = spec};
-        for (size_t j = 0; j < LENGTH_OF(quoted); j++) {
+        for (size_t j = 0; j < COUNT_OF(quoted); j++) {
             dynshape_spec *other = spec_or_fail(quoted[j]);
             subject.other = other;
             assert_int_equal(fail_in_turn(diff, subject), DYNSHAPE_OK);
             dynshape_spec_free(other);
         }
-        for (size_t j = 0; j < LENGTH_OF(inputs); j++) {
+        for (size_t j = 0; j < COUNT_OF(inputs); j++) {
             fail_on_quoted(load_and_check, inputs[j], subject);
         }
         fail_calls_on_spec(subject);
@@ -335,7 +336,7 @@ static void drafts(void **state) {
         SPEC("{'x': {'0': 'n', '-2': 'n'}, 'y': [{'a': null}]}", "'n': {}"),
         SPEC("{'x': ['n', 'n']}", "'n': {}")};
     dynshape_inputs *example = inputs_or_fail(EXAMPLE);
-    for (size_t i = 0; i < LENGTH_OF(quoted); i++) {
+    for (size_t i = 0; i < COUNT_OF(quoted); i++) {
         for (unsigned flags = 0; flags <= DYNSHAPE_TORCH_EXACT; flags++) {
             const dynshape_status status = fail_on_quoted(
                 complete, quoted[i], (struct subject){.example = example, .flags = flags});
@@ -354,9 +355,9 @@ static void logs(void **state) {
                                         "n = 2\n  n = 3",
                                         "n = k + 1\n  k = n + 1"};
     dynshape_spec *spec = spec_or_fail(WITH_SUM);
-    for (size_t i = 0; i < LENGTH_OF(fixes); i++) {
-        struct strbuf log = {0};
-        strbuf_printf(&log, "Constraints violated\nSuggested fixes:\n  %s\n", fixes[i]);
+    for (size_t i = 0; i < COUNT_OF(fixes); i++) {
+        struct buffer log = {0};
+        buffer_format(&log, "Constraints violated\nSuggested fixes:\n  %s\n", fixes[i]);
         assert_int_equal(fail_in_turn(refine, (struct subject){.text = log.bytes, .spec = spec}),
                          i < 3 ? DYNSHAPE_OK : DYNSHAPE_INVALID);
         free(log.bytes);
@@ -378,7 +379,7 @@ static void configs(void **state) {
     dynshape_inputs *example = inputs_or_fail(EXAMPLE);
     assert_int_equal(fail_in_turn(import, (struct subject){.text = "examples/olive.json"}),
                      DYNSHAPE_OK);
-    for (size_t i = 0; i < LENGTH_OF(quoted); i++) {
+    for (size_t i = 0; i < COUNT_OF(quoted); i++) {
         fail_on_quoted(import, quoted[i], (struct subject){0});
         fail_on_quoted(import, quoted[i], (struct subject){.example = example, .flags = 1});
         fail_on_quoted(import, quoted[i], (struct subject){.example = example, .flags = 3});
@@ -387,7 +388,7 @@ static void configs(void **state) {
 }
 
 /* A hand-written model, which is freed, then each real one, whole and cut in half. */
-static void fail_imports(struct strbuf tiny, const char *pattern, bool has_reader) {
+static void fail_imports(struct buffer tiny, const char *pattern, bool has_reader) {
     dynshape_inputs *example = inputs_or_fail("{'x': [4, 3], 'shapeless': [2, 3]}");
     const dynshape_status status = fail_import_of(
         tiny.bytes, tiny.length, (struct subject){.label = "a tiny model", .example = example});
@@ -402,8 +403,8 @@ static void fail_imports(struct strbuf tiny, const char *pattern, bool has_reade
     assert_int_equal(glob(pattern, 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const struct subject subject = {.label = found.gl_pathv[i], .text = found.gl_pathv[i]};
-        struct strbuf model = {0};
-        strbuf_read_file(&model, subject.text);
+        struct buffer model = {0};
+        append_file(&model, subject.text);
         assert_int_equal(fail_in_turn(import, subject), DYNSHAPE_OK);
         assert_int_equal(fail_import_of(model.bytes, model.length / 2, subject), DYNSHAPE_INVALID);
         free(model.bytes);

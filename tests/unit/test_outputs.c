@@ -30,7 +30,7 @@ static void names_each_fault_at_its_place(void **state) {
         {AXIS("'b*n // (n - n)'"), "expression-out-of-range", "/outputs/y/0"},
         {AXIS("'n // 99999999999999999999'"), "expression-out-of-range", "/outputs/y/0"},
         {STATING("3", DIM("n", 2, 64, ""), "[['n']]"), "unknown-dim", "/outputs/0/0"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = outcome_of(cases[i][0]);
         const size_t count = dynshape_findings_count(outcome.findings);
         const dynshape_finding *last = finding_or_fail(outcome.findings, count - 1);
@@ -48,7 +48,7 @@ static void spells_each_axis_in_one_way(void **state) {
         {AXIS("'1+n*2'"), "2*n + 1"},       {AXIS("'( n-1 )//2 * b'"), "(n - 1) // 2*b"},
         {AXIS("'-(-n//2)'"), "-(-n // 2)"}, {AXIS("'n // (b*n)'"), "n // (b*n)"},
         {AXIS("'b*n - b'"), "b*n - b"},     {AXIS("'64-n'"), "64 - n"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_spec *spec = spec_or_fail(cases[i][0]);
         const dynshape_axis *axis =
             dynshape_node_axis(dynshape_node_child(dynshape_spec_outputs(spec), 0), 0);
@@ -136,7 +136,7 @@ static void a_change_beyond_renaming_is_undecided(void **state) {
         {AXIS("null"), DYNSHAPE_UNDECIDED},
         {WITH("{'z': ['b*(n // 2)']}"), DYNSHAPE_UNDECIDED}};
     dynshape_spec *old = spec_or_fail(AXIS("'b*(n // 2)'"));
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_spec *new = spec_or_fail(cases[i].new);
         assert_int_equal(verdict_of(old, new), cases[i].verdict);
         dynshape_spec_free(new);

@@ -53,7 +53,7 @@ static void guards_have_the_values_of_python(void **state) {
         {"math.ceil(0.3*torch.sym_float(a))", 5},
         {"math.trunc(math.sqrt(a)) + math.trunc(torch._sym_sqrt(b))", 5},
         {"math.floor(1e-01*a)", 1}};
-    check_examples(parse_python, examples, LENGTH_OF(examples));
+    check_examples(parse_python, examples, COUNT_OF(examples));
 }
 
 #define A "Symbol('a', integer=True)"
@@ -87,7 +87,7 @@ static void srepr_has_the_values_of_sympy(void **state) {
         {"And(GreaterThan(" B ", Integer(4)), LessThan(" B ", Integer(4)))", 1},
         {"Or(StrictGreaterThan(" B ", Integer(4)), StrictLessThan(" B ", Integer(4)))", 0},
         {"Not(Equality(" A ", " B "))", 1}};
-    check_examples(parse_srepr, examples, LENGTH_OF(examples));
+    check_examples(parse_srepr, examples, COUNT_OF(examples));
 }
 
 static void a_negative_power_of_zero_is_undefined(void **state) {

@@ -1,6 +1,6 @@
 /* The short way to a tree of inputs, held against the long one. */
 #include "support/prng.h"
-#include "support/strbuf.h"
+#include "support/texts.h"
 #include "support/unit.h"
 
 #include "serde/load.h"
@@ -10,7 +10,7 @@
 
 enum { SEEDS = 20000 };
 
-#define PICK(prng, words) ((words)[prng_below(prng, LENGTH_OF(words))])
+#define PICK(prng, words) ((words)[prng_below(prng, COUNT_OF(words))])
 
 static void require_same(const dynshape_node *plain, const dynshape_node *full, const char *text) {
     REQUIRE(plain->kind == full->kind && plain->origin == full->origin &&
@@ -50,7 +50,7 @@ static bool is_plain(const char *text, size_t length) {
     return plain != NULL;
 }
 
-static void write_value(struct prng *prng, struct strbuf *text, size_t depth) {
+static void write_value(struct prng *prng, struct buffer *text, size_t depth) {
     static const char *const spaces[] = {"", "", " ", "\r\n\t"};
     static const char *const scalars[] = {"null",
                                           "true",
@@ -69,24 +69,24 @@ static void write_value(struct prng *prng, struct strbuf *text, size_t depth) {
                                           "\"\xC3\xA9\""};
     const size_t kind = depth ? prng_below(prng, depth < 3 ? 6 : 3) : 4 + prng_below(prng, 2);
     if (kind == 0) {
-        strbuf_printf(text, "%s", PICK(prng, scalars));
+        buffer_format(text, "%s", PICK(prng, scalars));
         return;
     }
     const size_t count = prng_below(prng, prng_one_in(prng, 12) ? 20 : 4);
-    strbuf_printf(text, "%c", kind == 5 ? '{' : '[');
+    buffer_format(text, "%c", kind == 5 ? '{' : '[');
     for (size_t i = 0; i < count; i++) {
-        strbuf_printf(text, "%s%s", i ? "," : "", PICK(prng, spaces));
+        buffer_format(text, "%s%s", i ? "," : "", PICK(prng, spaces));
         if (kind == 5) {
-            strbuf_printf(text, "\"k%zu\"%s: ", prng_below(prng, 40), PICK(prng, spaces));
+            buffer_format(text, "\"k%zu\"%s: ", prng_below(prng, 40), PICK(prng, spaces));
         }
         if (kind < 4 ? prng_one_in(prng, 30) : !prng_one_in(prng, 4)) {
             write_value(prng, text, depth + 1);
         } else {
-            strbuf_printf(text, "%zu", prng_below(prng, 2000));
+            buffer_format(text, "%zu", prng_below(prng, 2000));
         }
-        strbuf_printf(text, "%s", PICK(prng, spaces));
+        buffer_format(text, "%s", PICK(prng, spaces));
     }
-    strbuf_printf(text, "%c", kind == 5 ? '}' : ']');
+    buffer_format(text, "%c", kind == 5 ? '}' : ']');
 }
 
 static void agrees_on_random_and_damaged_text(void **state) {
@@ -96,7 +96,7 @@ static void agrees_on_random_and_damaged_text(void **state) {
     size_t taken_damaged = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct prng prng = {seed};
-        struct strbuf text = {0};
+        struct buffer text = {0};
         write_value(&prng, &text, 0);
         taken += is_plain(text.bytes, text.length);
         for (size_t i = 0; i < 4; i++) {
@@ -122,9 +122,9 @@ static void takes_an_everyday_request(void **state) {
 static void stops_at_the_limit_of_nesting(void **state) {
     (void)state;
     for (size_t depth = MAX_NESTING - 1; depth <= MAX_NESTING + 1; depth++) {
-        struct strbuf text = {0};
-        strbuf_repeat(&text, "[", depth);
-        strbuf_repeat(&text, "]", depth);
+        struct buffer text = {0};
+        append_copies(&text, "[", depth);
+        append_copies(&text, "]", depth);
         assert_int_equal(is_plain(text.bytes, text.length), depth <= MAX_NESTING);
         free(text.bytes);
     }

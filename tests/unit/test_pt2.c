@@ -2,6 +2,7 @@
 #include "formats/open.h"
 #include "support/allocations.h"
 #include "support/specs.h"
+#include "support/texts.h"
 #include "support/tiny_models.h"
 #include "support/tiny_programs.h"
 #include "support/unit.h"
@@ -46,7 +47,7 @@ static void open_file(struct opened *opened, const char *path, enum model_depth 
 }
 
 static void save(char *path, struct tiny_program program) {
-    const struct strbuf file = tiny_program_file(program);
+    const struct buffer file = tiny_program_file(program);
     write_temporary(path, file.bytes, file.length);
     free(file.bytes);
 }
@@ -132,8 +133,8 @@ static void symbols_assume_only_what_is_always_true(void **state) {
                     {"s3", NO_LOWER_BOUND},
                     {"u0", NO_LOWER_BOUND}};
     const struct model *model = model_of(state, NESTED);
-    assert_int_equal(model->symbol_count, LENGTH_OF(expected));
-    for (size_t i = 0; i < LENGTH_OF(expected); i++) {
+    assert_int_equal(model->symbol_count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
         const struct model_symbol *symbol = model->symbols[i];
         assert_string_equal(symbol->expr->name, expected[i].name);
         assert_int_equal(expr_bounds(symbol->expr).low, expected[i].low);
@@ -152,7 +153,7 @@ static void guards_refer_to_stored_sizes(void **state) {
                                               {"'L[`x`]._base.size()[1] == 1'", "?"},
                                               {"'L[`d`][`k`][1] == 7'", "?"},
                                               {"'inf > 1'", "?"}};
-    for (size_t i = 0; i < LENGTH_OF(examples); i++) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         struct tiny_program program = NESTED;
         program.guards = examples[i][0];
         const struct model *model = model_of(state, program);
@@ -236,8 +237,8 @@ static void outputs_are_what_forward_returns(void **state) {
 }
 
 static const struct node *node_with(void **state, const char *argument) {
-    struct strbuf nodes = {0};
-    strbuf_printf(&nodes, NODE("f", "", NUMBER("int", "n")) "," NODE("g", NAMED("", "%s"), ""),
+    struct buffer nodes = {0};
+    buffer_format(&nodes, NODE("f", "", NUMBER("int", "n")) "," NODE("g", NAMED("", "%s"), ""),
                   argument);
     const struct model *model = model_of(
         state, (struct tiny_program){.nodes = nodes.bytes, .integers = "'n':" SREPR(SYMBOL("s1"))});
@@ -336,7 +337,7 @@ static void damage_names_the_node(void **state) {
         {"{'name': 'a'}", "at the node \"a\", \"target\""},
         {"{'target': 'f', 'inputs': []}", "at the node \"f\", \"outputs\""},
         {RELU("x", "a") "," OPEN_BLOCK RELU("a", "b") CLOSE_BLOCK, "\"b\", the tensor \"a\""}};
-    for (size_t i = 0; i < LENGTH_OF(examples); i++) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         const struct tiny_program program = {.nodes = examples[i][0],
                                              .tensors = SHAPED("a", "") "," SHAPED("b", "")};
         assert_refused(state, program, "bad-model", examples[i][1]);
@@ -350,15 +351,15 @@ static void damage_names_the_node(void **state) {
                    "graph, the tensor \"y\" is missing");
 }
 
-static struct strbuf nested_blocks(size_t depth) {
-    struct strbuf nodes = {0};
-    strbuf_repeat(&nodes, OPEN_BLOCK, depth);
-    strbuf_repeat(&nodes, CLOSE_BLOCK, depth);
+static struct buffer nested_blocks(size_t depth) {
+    struct buffer nodes = {0};
+    append_copies(&nodes, OPEN_BLOCK, depth);
+    append_copies(&nodes, CLOSE_BLOCK, depth);
     return nodes;
 }
 
 static void depth_has_a_limit(void **state) {
-    struct strbuf nodes = nested_blocks(MAX_GRAPH_DEPTH);
+    struct buffer nodes = nested_blocks(MAX_GRAPH_DEPTH);
     assert_non_null(model_of(state, (struct tiny_program){.nodes = nodes.bytes})->graph);
     free(nodes.bytes);
     nodes = nested_blocks(MAX_GRAPH_DEPTH + 1);
@@ -368,9 +369,9 @@ static void depth_has_a_limit(void **state) {
 }
 
 static void the_number_of_nodes_has_a_limit(void **state) {
-    struct strbuf nodes = {0};
-    strbuf_repeat(&nodes, "0,", MAX_NODES);
-    strbuf_printf(&nodes, "0");
+    struct buffer nodes = {0};
+    append_copies(&nodes, "0,", MAX_NODES);
+    buffer_format(&nodes, "0");
     assert_refused(state, (struct tiny_program){.nodes = nodes.bytes}, "limit-exceeded",
                    "more nodes than the limit of 2000000");
     free(nodes.bytes);
@@ -380,7 +381,7 @@ static void a_lack_of_memory_is_never_blamed_on_the_file(void **state) {
     struct opened *opened = *state;
     const struct tiny_program programs[] = {NESTED, LAYERS, ASSERTS_IN_BLOCK};
     watch_cjson();
-    for (size_t i = 0; i < LENGTH_OF(programs); i++) {
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
         char path[] = TINY_MODEL_PATH;
         save(path, programs[i]);
         for (size_t failing = 1, attempts = 1; failing <= attempts; failing++) {

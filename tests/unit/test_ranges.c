@@ -55,7 +55,7 @@ static const struct example {
 
 static void each_example_gives_its_result(void **state) {
     (void)state;
-    for (size_t i = 0; i < LENGTH_OF(examples); i++) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         dynshape_spec *spec = spec_or_fail(examples[i].spec);
         struct outcome outcome = {.findings = findings_or_fail()};
         outcome.status = dynshape_spec_with_ranges(spec, &examples[i].setting, 1, outcome.findings,

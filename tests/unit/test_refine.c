@@ -66,7 +66,7 @@ static void suggestions_are_applied(void **state) {
          HEADING "n = 8",
          "{'$schema': 's', 'dynamic_shapes': {'x': [8, '_DimHint.AUTO(max=4)', null], 'i': "
          "'_DimHint.DYNAMIC'}, 'dims': {}}"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refines(cases[i][0], cases[i][1], "", cases[i][2]);
     }
 }
@@ -84,7 +84,7 @@ static void suggestions_are_found_in_any_log(void **state) {
         HEADING "# so that c = 5" AND "a = 3  # 2 <= a" AND "b = 4",
         HEADING "a = 3" AND "b = 4\n\nagain\n" HEADING "a = 3" AND "b = 4",
         "split(\"Suggested fixes:\")\n  c = 5\n" HEADING "a = 3\n\xFF\n" HEADING "b = 4"};
-    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
         assert_refines(PAIR, logs[i], "", SIZES("[3], [4]"));
     }
 }
@@ -105,7 +105,7 @@ static void other_output_does_not_end_a_block(void **state) {
         "Suggested fixes:\n\xC2\xA0\xC2\xA0"
         "a = 3\n\xC2\xA0 b = 4",
         HEADING "a = 3" AND "b = 4\nTraceback:\n    a = 5\nstep 1: b = 6\n  lr = 7"};
-    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
         assert_refines(PAIR, logs[i], "", SIZES("[3], [4]"));
     }
 }
@@ -116,7 +116,7 @@ static void an_error_on_one_line_is_read(void **state) {
         "{\"e\": \"(n)!\\nSuggested fixes:\\n  n = Dim('n', max=9)\", \"x\": \"\\n  n = 2\"}",
         "UserError(\"Suggested fixes:\\n  n = Dim('n', max=9)\\n\\nThe error above\\n  n = 2\")",
         "UserError('\"x\"\\nSuggested fixes:\\n  n = Dim(\\'n\\', max=9)')"};
-    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
         assert_refines(ONE(1, 64), logs[i], "", ONE(1, 9));
     }
 }
@@ -130,7 +130,7 @@ static void the_forms_of_every_version_are_read(void **state) {
         {ONE(1, 64), HEADING "n = Dim('n', min=-1, max=8)", ONE(0, 8)},
         {ONE(0, null), HEADING "_n = Dim('_n', min=2, max=2305843009213693952)" AND "n = 4*_n - 3",
          SPEC("[['4*_n - 3']]", DIM("_n", 2, null, "'4*_n - 3'"))}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refines(cases[i][0], cases[i][1], "", cases[i][2]);
     }
 }
@@ -144,7 +144,7 @@ static void what_is_left_out_draws_one_warning(void **state) {
         HEADING "n = 8\nconfig:\n  n = 16\n  n = 32",
         HEADING "n = 8\n\nThe error above occurred\n  n = Dim('n', max=4)",
         "[rank0]: Suggested fixes:\n[rank0]:   n = 8\n[rank1]:   n = 9"};
-    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
         assert_refines(ONE(1, 64), logs[i], "skipped-fix", SIZES("[8]"));
     }
 }
@@ -161,7 +161,7 @@ static void a_refusal_names_the_cause(void **state) {
         {HEADING "b = None", "does not give the size"},
         {HEADING "b = Dim('b', max=1/0)", "cannot read"},
         {HEADING "a = 3\n\n  b = Dim('b', ma", "cannot read"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = refine_bytes(PAIR, cases[i][0], strlen(cases[i][0]));
         assert_outcome(&outcome, "bad-fix", cases[i][0]);
         const char *message = finding_or_fail(outcome.findings, 0)->message;
@@ -218,7 +218,7 @@ static void bad_suggestions_are_refused_at_their_line(void **state) {
                  {DOUBLED, HEADING "2*k - 2 = 7", 2},
                  {DOUBLED, HEADING "k = 9223372036854775807", 2},
                  {PAIR, HEADING "b = a - 5" AND "a = 2", 2}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = refine_bytes(cases[i].spec, cases[i].log, strlen(cases[i].log));
         assert_outcome(&outcome, "bad-fix", cases[i].log);
         const size_t line = finding_or_fail(outcome.findings, 0)->line;

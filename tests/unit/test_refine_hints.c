@@ -64,7 +64,7 @@ static void what_cannot_be_placed_is_left_out(void **state) {
         HEADING "L['z'][0].size()[0] = n", HEADING "L['x'].size()[0] = n",
         HEADING "L['z'].size()[0] = m",    HEADING "L['z'].size()[0] = 9 - n",
         HEADING "L['z'].size()[0] = n//2", HEADING "L['z'].stride()[0] = n"};
-    for (size_t i = 0; i < LENGTH_OF(logs); i++) {
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
         assert_refines(HINTED, logs[i], "skipped-fix", HINTED, "");
     }
     assert_refines(HINTED, HEADING "L['z'].size()[0] = n" AND "L['z'].size()[0] = n + 1",

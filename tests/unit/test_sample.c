@@ -101,7 +101,7 @@ static void nothing_overflows(void **state) {
         SPEC_WITH_SUMS("[['3*a + b', 'a', 'b']]",
                        DIM("a", 0, 9223372036854775806, "") ", " DIM("b", 5, null, ""),
                        "'3*a + b'")};
-    for (size_t i = 0; i < LENGTH_OF(specs); i++) {
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
         dynshape_spec *spec = spec_or_fail(specs[i]);
         for (unsigned flags = 0; flags <= DYNSHAPE_SAMPLE_INVALID; flags++) {
             dynshape_sampler *sampler = sampler_or_fail(spec, flags, i, NULL);

@@ -241,7 +241,7 @@ static void unbounded_roots_reach_the_edge(void **state) {
         {UNBOUNDED(1, "a*b <= 9223372036854775807"), "[[3037000500, 3037000499, 6074000999]]"},
         {UNBOUNDED(0, "a + b <= 9223372036854775806"),
          "[[0, 9223372036854775806, 9223372036854775806]]"}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_spec *spec = spec_or_fail(cases[i][0]);
         for (unsigned flags = 0; flags <= DYNSHAPE_SAMPLE_INVALID; flags++) {
             dynshape_sampler *sampler = sampler_or_fail(spec, flags);

@@ -20,7 +20,7 @@ static void write_file(const char *folder, size_t index, struct prng *prng) {
     buffer_format(&path, "%s/%03zu.json", folder, index);
     FILE *file = fopen(buffer_text(&path), "w");
     REQUIRE(file, "cannot write %s", buffer_text(&path));
-    assert_true(fputs(prng_one_in(prng, 8) ? odd[prng_below(prng, LENGTH_OF(odd))] : usual, file) >=
+    assert_true(fputs(prng_one_in(prng, 8) ? odd[prng_below(prng, COUNT_OF(odd))] : usual, file) >=
                 0);
     assert_int_equal(fclose(file), 0);
     buffer_free(&path);

@@ -47,7 +47,7 @@ static void a_prefix_of_no_warning_is_misuse(void **state) {
     (void)state;
     static const char *const prefixes[] = {NULL, "", "json-", "lossy-conversions"};
     dynshape_findings list = {.ignored = rule_set_of(RULE_LOSSY_CONVERSION)};
-    for (size_t i = 0; i < LENGTH_OF(prefixes); i++) {
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         assert_int_equal(dynshape_findings_ignore(&list, prefixes[i]), DYNSHAPE_MISUSE);
         assert_int_equal(dynshape_findings_keep(&list, prefixes[i]), DYNSHAPE_MISUSE);
     }

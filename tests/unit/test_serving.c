@@ -39,7 +39,7 @@ static void slots_are_found_by_their_paths(void **state) {
         dynshape_free(path);
     }
     assert_true(dynshape_slot_find(spec, "kv[0].k.v", NULL));
-    for (size_t i = 0; i < LENGTH_OF(strangers); i++) {
+    for (size_t i = 0; i < COUNT_OF(strangers); i++) {
         assert_false(dynshape_slot_find(spec, strangers[i], NULL));
     }
     dynshape_spec_free(spec);
@@ -65,7 +65,7 @@ static void each_slot_is_judged_without_allocating(void **state) {
                  {NULLS, SHAPE(4), "rank-mismatch"},
                  {NULLS, SHAPE(4, -1), "out-of-range"}};
     dynshape_spec *spec = spec_or_fail(decoder);
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_shape shapes[SLOTS];
         int64_t bindings[DIMS];
         memcpy(shapes, request, sizeof shapes);
@@ -149,10 +149,10 @@ static void threads_share_one_spec(void **state) {
     (void)state;
     dynshape_spec *spec = spec_or_fail(decoder);
     pthread_t threads[8];
-    for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
         assert_int_equal(pthread_create(&threads[i], NULL, serve, spec), 0);
     }
-    for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
         void *failure = NULL;
         assert_int_equal(pthread_join(threads[i], &failure), 0);
         assert_null(failure);
@@ -180,14 +180,14 @@ static void threads_race_to_the_first_flat_name(void **state) {
     (void)state;
     pthread_t threads[4];
     struct race race = {.inputs = inputs_or_fail("{'kv_0_k': [2, 8], 'kv.0.v': [2, 4]}")};
-    assert_int_equal(pthread_barrier_init(&race.start, NULL, LENGTH_OF(threads)), 0);
+    assert_int_equal(pthread_barrier_init(&race.start, NULL, COUNT_OF(threads)), 0);
     for (int round = 0; round < 100; round++) {
         race.spec =
             spec_or_fail(SPEC("{'kv': [{'k': ['b', 8], 'v': ['b', 4]}]}", DIM("b", 1, 8, "")));
-        for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+        for (size_t i = 0; i < COUNT_OF(threads); i++) {
             assert_int_equal(pthread_create(&threads[i], NULL, use_flat_names, &race), 0);
         }
-        for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+        for (size_t i = 0; i < COUNT_OF(threads); i++) {
             void *failure = NULL;
             assert_int_equal(pthread_join(threads[i], &failure), 0);
             assert_null(failure);

@@ -41,7 +41,7 @@ static void wide_ranges_are_decided_with_the_least_witness(void **state) {
                     {"h % w == 0 and h != w*(h // w)", ANSWER_NEVER, 0},
                     {"h % 1000 == 7 and h > 5000 and h*w > 6007 and w < 3", ANSWER_SOMETIMES, 5007},
                     {"h*h == 2*w*w", ANSWER_UNKNOWN, 0}};
-    for (size_t i = 0; i < LENGTH_OF(examples); i++) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         struct arena arena = {0};
         struct algebra algebra = {.arena = &arena};
         struct solver solver = {0};
@@ -126,7 +126,7 @@ static void narrowing_keeps_the_answer(void **state) {
             expr_at_least(a, edge), expr_at_most(a, edge), expr_not(expr_is(a, edge)),
             expr_is(expr_modulo(expr_plus(a, edge), 3), (int64_t)(seed % 3)),
             expr_equal(expr_plus(a, box.lows[1] - edge), box.symbols[1])};
-        const struct expr *part = parts[prng_below(&box.prng, LENGTH_OF(parts))];
+        const struct expr *part = parts[prng_below(&box.prng, COUNT_OF(parts))];
         bool is_defined = sample.expr != NULL;
         bool is_ever_true = false;
         for (size_t i = 0; i < BOX_POINTS; i++) {

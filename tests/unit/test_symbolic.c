@@ -86,7 +86,7 @@ static void python_comes_out_as_a_person_would_write_it(void **state) {
         {"math.log2(h)", "?"},
         {"(h", "?"},
         {"", "?"}};
-    check_examples(parse_python, examples, LENGTH_OF(examples));
+    check_examples(parse_python, examples, COUNT_OF(examples));
 }
 
 static void srepr_gives_the_same_forms(void **state) {
@@ -104,7 +104,7 @@ static void srepr_gives_the_same_forms(void **state) {
         {"Max(Integer(1), Symbol('n'), Symbol('h'))", "max(h, max(n, 1))"},
         {"IsNonOverlappingAndDenseIndicator(Symbol('h'), Integer(1))", "?"},
         {"Add(Symbol('h')", "?"}};
-    check_examples(parse_srepr, examples, LENGTH_OF(examples));
+    check_examples(parse_srepr, examples, COUNT_OF(examples));
 }
 
 static void a_cancelled_divisor_is_still_noted(void **state) {

@@ -8,7 +8,7 @@
 #define LOSSY "lossy-conversion"
 
 /* Frees the model, and skips the test if this build cannot read it. */
-static struct outcome import(struct strbuf model) {
+static struct outcome import(struct buffer model) {
     struct outcome outcome = {.findings = findings_or_fail()};
     char path[] = TINY_MODEL_PATH;
     write_temporary(path, model.bytes, model.length);
@@ -50,7 +50,7 @@ static void guards_that_always_hold_draw_nothing(void **state) {
                                          "u0 > 5",
                                          "u0 <= u1",
                                          "u0 > 5 or s0 > 2"};
-    assert_guards_draw(guards, LENGTH_OF(guards), "");
+    assert_guards_draw(guards, COUNT_OF(guards), "");
 }
 
 static void other_guards_are_reported_as_lost(void **state) {
@@ -73,7 +73,7 @@ static void other_guards_are_reported_as_lost(void **state) {
                                          "L['y'].size()[0] > 0",
                                          "(s1 > 0",
                                          "s1 > 0 ?"};
-    assert_guards_draw(guards, LENGTH_OF(guards), LOSSY);
+    assert_guards_draw(guards, COUNT_OF(guards), LOSSY);
 }
 
 #define ONNX_SPEC(min, max)                                                                        \
@@ -89,7 +89,7 @@ static void stored_ranges_of_onnx(void **state) {
         {"{s0: VR[-int_oo, 8], u0: VR[-5, -1]}", LOSSY, ONNX_SPEC(0, 8)},
         {"{s0: VR[8, 3]}", LOSSY " " LOSSY, ONNX_SPEC(0, null)},
         {"none", LOSSY " " LOSSY, ONNX_SPEC(0, null)}};
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = import(tiny_onnx(cases[i][0]));
         assert_outcome(&outcome, cases[i][1], cases[i][0]);
         assert_spec_is(outcome.spec, cases[i][2]);
@@ -100,12 +100,12 @@ static void stored_ranges_of_onnx(void **state) {
 /* The last 4 bytes of the .onnx follow its graph, so it is whole without them. */
 static void truncated_models_are_refused(void **state) {
     (void)state;
-    struct strbuf (*const makers[])(const char *) = {tiny_onnx, tiny_pt2};
-    for (size_t i = 0; i < LENGTH_OF(makers); i++) {
-        struct strbuf whole = makers[i]("{}");
+    struct buffer (*const makers[])(const char *) = {tiny_onnx, tiny_pt2};
+    for (size_t i = 0; i < COUNT_OF(makers); i++) {
+        struct buffer whole = makers[i]("{}");
         free(whole.bytes);
         for (size_t length = 4; length + 4 < whole.length; length += 7) {
-            struct strbuf part = makers[i]("{}");
+            struct buffer part = makers[i]("{}");
             part.length = length;
             struct outcome outcome = import(part);
             assert_outcome(&outcome, "bad-model", "a truncated model");

@@ -98,7 +98,7 @@ static void another_structure_is_refused_and_not_counted(void **state) {
                                            {"[[9], [[1]]]", "structure-mismatch"}};
     dynshape_traffic *traffic = new_traffic();
     add(traffic, "{'x': [2], 'l': [[1]]}");
-    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dynshape_findings *findings = findings_or_fail();
         dynshape_inputs *request = inputs_or_fail(cases[i][0]);
         assert_int_equal(dynshape_traffic_add(traffic, request, 7, findings), DYNSHAPE_INVALID);
@@ -165,7 +165,7 @@ static void realistic_specs_come_back_from_their_samples(void **state) {
             "[['a + 2*b'], ['a', 'b']]",
             DIM("a", 0, 3000000000000000000, "") ", " DIM("b", 1, 3000000000000000000, ""),
             "'a + 2*b'")};
-    for (size_t i = 0; i < LENGTH_OF(specs); i++) {
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
         dynshape_spec *spec = spec_or_fail(specs[i]);
         for (uint64_t seed = 0; seed < 10; seed++) {
             dynshape_spec *inferred = infer_from_samples(spec, seed, 200);
@@ -205,7 +205,7 @@ static void any_log_is_accepted(void **state) {
             int64_t sizes[] = {(slope * a + b) * scale,    a * scale,     b,
                                INT64_MAX - 45 + slope * a, INT64_MAX - b, a * scale + b};
             if (prng_one_in(&prng, 30)) {
-                sizes[prng_below(&prng, LENGTH_OF(sizes))] = prng_between(&prng, 0, 9) * scale;
+                sizes[prng_below(&prng, COUNT_OF(sizes))] = prng_between(&prng, 0, 9) * scale;
             }
             (void)snprintf(lines[i], LINE_BYTES,
                            "[[%" PRId64 ", %" PRId64 ", %" PRId64 "], [%" PRId64 ", %" PRId64
@@ -291,8 +291,8 @@ static void each_allocation_may_fail(void **state) {
     (void)state;
     static const char *const log[] = {"{'a': [1, 1, 2], 'b': [3]}", "{'b': [6], 'a': [2, 2, 4]}",
                                       "{'a': [2, 5, 7], 'b': [1]}"};
-    dynshape_inputs *requests[LENGTH_OF(log)];
-    for (size_t i = 0; i < LENGTH_OF(log); i++) {
+    dynshape_inputs *requests[COUNT_OF(log)];
+    for (size_t i = 0; i < COUNT_OF(log); i++) {
         requests[i] = inputs_or_fail(log[i]);
     }
     for (size_t failing = 1, attempts = 1; failing <= attempts + 1; failing++) {
@@ -300,7 +300,7 @@ static void each_allocation_may_fail(void **state) {
         dynshape_spec *spec = NULL;
         watch_allocations(failing);
         dynshape_status status = dynshape_traffic_new(&traffic);
-        for (size_t i = 0; status == DYNSHAPE_OK && i < LENGTH_OF(log); i++) {
+        for (size_t i = 0; status == DYNSHAPE_OK && i < COUNT_OF(log); i++) {
             status = dynshape_traffic_add(traffic, requests[i], i + 1, NULL);
         }
         status = status == DYNSHAPE_OK ? dynshape_traffic_spec(traffic, NULL, &spec) : status;
@@ -311,7 +311,7 @@ static void each_allocation_may_fail(void **state) {
         assert_int_equal(counts.live, 0);
         assert_int_equal(status, failing <= attempts ? DYNSHAPE_NO_MEMORY : DYNSHAPE_OK);
     }
-    for (size_t i = 0; i < LENGTH_OF(log); i++) {
+    for (size_t i = 0; i < COUNT_OF(log); i++) {
         dynshape_inputs_free(requests[i]);
     }
 }

@@ -17,8 +17,8 @@ static dynshape_model *open_or_fail(const char *path) {
 static dynshape_proof *proof_of_text(const char *graph, const char *json,
                                      dynshape_findings *findings) {
     char path[] = "/tmp/dynshape-verify-XXXXXX";
-    struct strbuf inputs = {0};
-    const struct strbuf bytes = onnx_model(19, onnx_graph_from_text(&graph, &inputs));
+    struct buffer inputs = {0};
+    const struct buffer bytes = onnx_model(19, onnx_graph_from_text(&graph, &inputs));
     const int descriptor = mkstemp(path);
     assert_int_equal(write(descriptor, bytes.bytes, bytes.length), bytes.length);
     assert_int_equal(close(descriptor), 0);
@@ -54,8 +54,8 @@ static void misuse_clears_the_result_and_reports_nothing(void **state) {
     } calls[] = {{NULL, spec, {.size = size}},
                  {model, NULL, {.size = size}},
                  {model, spec, {.size = 0}},
-                 {model, spec, {size, NULL, 1}},
-                 {model, spec, {size, no_name, 1}}};
+                 {model, spec, {.size = size, .name_count = 1}},
+                 {model, spec, {.size = size, .names = no_name, .name_count = 1}}};
     for (size_t i = 0; i < sizeof calls / sizeof calls[0]; i++) {
         dynshape_proof *proof = (void *)state;
         assert_int_equal(
@@ -114,11 +114,11 @@ static void a_hinted_axis_takes_a_size_that_earlier_layers_accept(void **state) 
 
 static void conditions_past_a_full_list_draw_a_finding(void **state) {
     (void)state;
-    struct strbuf graph = {0};
+    struct buffer graph = {0};
     dynshape_findings *findings = findings_or_fail();
-    strbuf_printf(&graph, "x = [4]; x");
+    buffer_format(&graph, "x = [4]; x");
     for (int i = 0; i < 103; i++) {
-        strbuf_printf(&graph, ", Unknown%d(x)", i);
+        buffer_format(&graph, ", Unknown%d(x)", i);
     }
     dynshape_proof *proof = proof_of_text(graph.bytes, SPEC("[[4]]", ""), findings);
     assert_int_equal(proof->verdict, DYNSHAPE_PROOF_UNDECIDED);

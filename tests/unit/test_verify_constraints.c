@@ -15,8 +15,8 @@
 
 static dynshape_model *model_of(const char *graph) {
     char path[] = TINY_MODEL_PATH;
-    struct strbuf inputs = {0};
-    const struct strbuf bytes = onnx_model(19, onnx_graph_from_text(&graph, &inputs));
+    struct buffer inputs = {0};
+    const struct buffer bytes = onnx_model(19, onnx_graph_from_text(&graph, &inputs));
     dynshape_model *model = NULL;
     write_temporary(path, bytes.bytes, bytes.length);
     assert_int_equal(dynshape_model_open(path, NULL, NULL, &model), DYNSHAPE_OK);
@@ -54,7 +54,7 @@ static void a_budget_proves_a_model_that_needs_just_that(void **state) {
                                        DIM("b", 1, null, "") "," DIM("s", 1, null, ""),
                                        DIM("b", 0, 4096, "") "," DIM("s", 0, 4096, "")};
     dynshape_model *model = model_of(READS_ROWS(8192));
-    for (size_t i = 0; i < LENGTH_OF(dims); i++) {
+    for (size_t i = 0; i < COUNT_OF(dims); i++) {
         assert_verdict(model, dims[i], "b*s <= 8192", true);
         assert_verdict(model, dims[i], "b*s <= 8193", false);
         assert_verdict(model, dims[i], "2*b*s + s <= 16384", true);

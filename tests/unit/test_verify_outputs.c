@@ -17,8 +17,8 @@ static void verify_all(struct tiny_program program, const struct example *exampl
     program.guards = "";
     dynshape_model *model = open_tiny_program(program);
     for (const struct example *example = examples; example < examples + count; example++) {
-        struct strbuf text = {0};
-        strbuf_printf(&text, "{'dynamic_shapes': [[6, 'n'], ['m']], 'dims': {%s}, 'outputs': %s}",
+        struct buffer text = {0};
+        buffer_format(&text, "{'dynamic_shapes': [[6, 'n'], ['m']], 'dims': {%s}, 'outputs': %s}",
                       DIM("m", 2, 5, "") "," DIM("n", 3, 9, ""), example->outputs);
         dynshape_spec *spec = spec_or_fail(text.bytes);
         dynshape_findings *findings = findings_or_fail();
@@ -48,7 +48,7 @@ static void a_lone_tensor_is_called_output(void **state) {
          "axis 1 of the output \"output\" is 3, where the spec has 2"},
         {"{'output': [6]}", "has rank 2"},
         {"{'x': null}", "no output \"x\""}};
-    verify_all((struct tiny_program){.outputs = X}, examples, LENGTH_OF(examples));
+    verify_all((struct tiny_program){.outputs = X}, examples, COUNT_OF(examples));
 }
 
 static void a_tuple_goes_by_position_or_by_flat_name(void **state) {
@@ -60,7 +60,7 @@ static void a_tuple_goes_by_position_or_by_flat_name(void **state) {
         {"[[6, 'n'], ['n']]", "axis 0 of the output \"output_1\""},
         {"[[6, 'n']]", "returns 2 outputs"}};
     verify_all((struct tiny_program){.outputs = X "," Y, .returned = TUPLE(LEAF "," LEAF)},
-               examples, LENGTH_OF(examples));
+               examples, COUNT_OF(examples));
 }
 
 static void nested_names_pair_with_flat_ones(void **state) {
@@ -75,7 +75,7 @@ static void nested_names_pair_with_flat_ones(void **state) {
     verify_all((struct tiny_program){.outputs = X "," Y "," X,
                                      .returned = DICT(KEY("logits") ", " KEY("present"),
                                                       LEAF "," TUPLE(TUPLE(LEAF "," LEAF)))},
-               examples, LENGTH_OF(examples));
+               examples, COUNT_OF(examples));
 }
 
 int main(void) {

@@ -25,7 +25,7 @@ struct example {
     const char *names[3];
 };
 
-static dynshape_model *opened(struct strbuf file) {
+static dynshape_model *opened(struct buffer file) {
     char path[] = TINY_MODEL_PATH;
     dynshape_model *model = NULL;
     write_temporary(path, file.bytes, file.length);
@@ -46,28 +46,28 @@ static bool is_as_expected(dynshape_model *model, const dynshape_spec *spec,
                            const struct example *example) {
     static const char *const verdicts[] = {"undecided", "holds", "fails"};
     dynshape_verify_options options = {.size = sizeof options, .names = example->names};
-    while (options.name_count < LENGTH_OF(example->names) && example->names[options.name_count]) {
+    while (options.name_count < COUNT_OF(example->names) && example->names[options.name_count]) {
         options.name_count++;
     }
     dynshape_findings *findings = findings_or_fail();
     dynshape_proof *proof = NULL;
-    struct strbuf got = {0};
-    struct strbuf words = {0};
+    struct buffer got = {0};
+    struct buffer words = {0};
     const dynshape_status status = dynshape_verify(model, spec, &options, findings, &proof);
     assert_int_equal(status, proof && !proof->counterexample ? DYNSHAPE_OK : DYNSHAPE_INVALID);
-    strbuf_printf(&got, "%s", proof ? verdicts[proof->verdict] : "none");
-    strbuf_printf(&words, "\n");
+    buffer_format(&got, "%s", proof ? verdicts[proof->verdict] : "none");
+    buffer_format(&words, "\n");
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
         const dynshape_finding *finding = dynshape_findings_get(findings, i);
         if (finding->rule->severity == DYNSHAPE_ERROR) {
-            strbuf_printf(&got, " %s", finding->rule->name);
+            buffer_format(&got, " %s", finding->rule->name);
         }
-        strbuf_printf(&words, "%s: %s; %s\n", finding->pointer, finding->message,
+        buffer_format(&words, "%s: %s; %s\n", finding->pointer, finding->message,
                       finding->help ? finding->help : "");
     }
     if (proof && proof->counterexample) {
         assert_accepted(spec, proof->counterexample);
-        strbuf_printf(&got, " %s", proof->counterexample);
+        buffer_format(&got, " %s", proof->counterexample);
     }
     char *expected = with_double_quotes(example->expected);
     char *wanted = with_double_quotes(example->words ? example->words : "");
@@ -84,7 +84,7 @@ static bool is_as_expected(dynshape_model *model, const dynshape_spec *spec,
     return is_right;
 }
 
-static void verify_all(struct strbuf file, const struct example *examples, size_t count) {
+static void verify_all(struct buffer file, const struct example *examples, size_t count) {
     dynshape_model *model = opened(file);
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {
@@ -96,7 +96,7 @@ static void verify_all(struct strbuf file, const struct example *examples, size_
     assert_int_equal(wrong, 0);
 }
 
-#define VERIFY_ALL(file, examples) verify_all(file, examples, LENGTH_OF(examples))
+#define VERIFY_ALL(file, examples) verify_all(file, examples, COUNT_OF(examples))
 #define CASE(spec, expected)                                                                       \
     {                                                                                              \
         spec, expected, NULL, {                                                                    \
@@ -110,7 +110,7 @@ static void verify_all(struct strbuf file, const struct example *examples, size_
         }                                                                                          \
     }
 
-static struct strbuf adding(const char *a, const char *a_shape, const char *b,
+static struct buffer adding(const char *a, const char *a_shape, const char *b,
                             const char *b_shape) {
     char operands[64];
     (void)snprintf(operands, sizeof operands, "%s,%s", a, b);
@@ -232,8 +232,8 @@ static void an_input_with_an_initializer_may_be_left_out(void **state) {
                examples);
 }
 
-static struct strbuf wrapped_input(const char *name, unsigned type_field, const char *shape) {
-    const struct strbuf element = message_field(1, onnx_tensor_type(ELEMENT_FLOAT32, shape));
+static struct buffer wrapped_input(const char *name, unsigned type_field, const char *shape) {
+    const struct buffer element = message_field(1, onnx_tensor_type(ELEMENT_FLOAT32, shape));
     return message_field(
         11, FIELDS(string_field(1, name), message_field(2, message_field(type_field, element))));
 }
@@ -271,7 +271,7 @@ static void sequences_and_optionals_are_inputs_too(void **state) {
 #define OPEN(name) "'" name "': {'min_val': 2, 'max_val': null}"
 
 /* f(d={"p": [a], "q": [b]}, rest=(count, constant)), in which count is a. */
-static struct strbuf tree_program(void) {
+static struct buffer tree_program(void) {
     return tiny_program_file((struct tiny_program){
         .names = "'d', 'rest'",
         .positional = DICT(KEY("p") "," KEY("q"), LEAF "," LEAF) "," TUPLE(LEAF "," LEAF),
@@ -310,7 +310,7 @@ static void a_program_keeps_its_tree(void **state) {
 }
 
 /* f(t), where t has the sizes a + b, 2*a + 1, b and, with `is_tied`, a + 1. */
-static struct strbuf derived_program(const char *guards, bool is_tied) {
+static struct buffer derived_program(const char *guards, bool is_tied) {
 #define DERIVED_SIZES                                                                              \
     SREPR("Add(" SYMBOL("a") ", " SYMBOL("b") ")")                                                 \
     "," SREPR("Add(Mul(Integer(2), " SYMBOL("a") "), Integer(1))") "," S("b")

@@ -42,8 +42,8 @@ struct question {
 };
 
 static dynshape_model *opened(struct tiny_program program) {
-    struct strbuf tensors = {0};
-    strbuf_printf(&tensors,
+    struct buffer tensors = {0};
+    buffer_format(&tensors,
                   INTEGERS("c", FIXED(2)) "," SHAPED("y", A "," B) "," SHAPED(
                       "w", FIXED(9) "," FIXED(2)) "%s%s",
                   program.tensors ? "," : "", program.tensors ? program.tensors : "");
@@ -63,10 +63,10 @@ static dynshape_model *opened(struct tiny_program program) {
 
 static void ask(dynshape_model *model, const struct question *question) {
     static const char *const verdicts[] = {"undecided", "holds", "fails"};
-    struct strbuf text = {0};
-    struct strbuf got = {0};
-    struct strbuf words = {0};
-    strbuf_printf(&text,
+    struct buffer text = {0};
+    struct buffer got = {0};
+    struct buffer words = {0};
+    buffer_format(&text,
                   "{'dynamic_shapes': [[6, 3], ['a', 'b']], 'dims': {"
                   "'a': {'min': %d, 'max': %d, 'derived': []},"
                   "'b': {'min': %d, 'max': %d, 'derived': []}}}",
@@ -76,16 +76,16 @@ static void ask(dynshape_model *model, const struct question *question) {
     dynshape_proof *proof = NULL;
     dynshape_verify(model, spec, NULL, findings, &proof);
     REQUIRE(proof, "no verdict for %s", question->expected);
-    strbuf_printf(&got, "%s", verdicts[proof->verdict]);
-    strbuf_printf(&words, "%s\n%s\n", proof->summary, dynshape_proof_output(proof, 0)->shape);
+    buffer_format(&got, "%s", verdicts[proof->verdict]);
+    buffer_format(&words, "%s\n%s\n", proof->summary, dynshape_proof_output(proof, 0)->shape);
     for (size_t i = 0; i < dynshape_findings_count(findings); i++) {
         const dynshape_finding *finding = dynshape_findings_get(findings, i);
-        strbuf_printf(&got, " %s", finding->rule->name);
-        strbuf_printf(&words, "%s\n", finding->message);
+        buffer_format(&got, " %s", finding->rule->name);
+        buffer_format(&words, "%s\n", finding->message);
     }
     if (proof->counterexample) {
         const char *y = strrchr(proof->counterexample, '[');
-        strbuf_printf(&got, " %.*s", (int)strlen(y) - 1, y);
+        buffer_format(&got, " %.*s", (int)strlen(y) - 1, y);
     }
     REQUIRE(strcmp(got.bytes, question->expected) == 0 &&
                 (!question->words || strstr(words.bytes, question->words)),
@@ -253,7 +253,7 @@ static void constant_indices_are_read_where_they_lie_plainly(void **state) {
         .elements = {1, -4}};
     ASK(program, {4, 9, "holds", NULL}, {2, 9, "fails layer-fails [2, 2]", "reads index -4"});
     const char *const unread[] = {CONSTANT(true, 1), CONSTANT(false, 2), "", NULL};
-    for (size_t i = 0; i < LENGTH_OF(unread); i++) {
+    for (size_t i = 0; i < COUNT_OF(unread); i++) {
         program.constants = unread[i];
         ASK(program, {4, 9, "undecided undecided-layer", "values are not read"});
     }

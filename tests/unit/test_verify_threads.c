@@ -58,7 +58,7 @@ static void threads_agree(void **state) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
     }
     for (size_t i = THREADS; i-- > 0;) {
-        for (size_t j = 0; j < LENGTH_OF(works[i].results); j++) {
+        for (size_t j = 0; j < COUNT_OF(works[i].results); j++) {
             assert_non_null(works[i].results[j]);
             assert_string_equal(works[i].results[j], works[0].results[j]);
             free(works[i].results[j]);
