@@ -2,7 +2,7 @@
 #ifndef EMIT_EMIT_H
 #define EMIT_EMIT_H
 
-#include "analysis/verify/pairing.h"
+#include "analysis/verify/pairing/pairing.h"
 #include "spec/hint.h"
 #include "spec/spec.h"
 

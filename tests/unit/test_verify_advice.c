@@ -1,5 +1,5 @@
 /* Holds advice against evaluation at every point, on seeded random conditions. */
-#include "analysis/verify/advice.h"
+#include "analysis/verify/messages/advice.h"
 #include "ops/walk.h"
 #include "support/prng.h"
 #include "support/unit.h"

@@ -1,6 +1,6 @@
 #include "analysis/infer/account.h"
 
-#include "analysis/verify/wording.h"
+#include "analysis/verify/messages/wording.h"
 #include "base/text.h"
 #include "symbolic/node.h"
 

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_INFER_TRIAL_H
 #define ANALYSIS_INFER_TRIAL_H
 
-#include "analysis/verify/inquiry.h"
+#include "analysis/verify/messages/inquiry.h"
 #include "analysis/verify/verification.h"
 
 /* One of the conditions, all of which hold wherever the model runs. */

@@ -2,7 +2,7 @@
 #include "analysis/ops/lists.h"
 #include "analysis/ops/lookup.h"
 #include "analysis/ops/probe.h"
-#include "analysis/verify/wording.h"
+#include "analysis/verify/messages/wording.h"
 #include "base/options.h"
 #include "symbolic/print.h"
 

@@ -3,7 +3,7 @@
 #define ANALYSIS_SAMPLE_REQUEST_H
 
 #include "analysis/sample/space.h"
-#include "analysis/verify/pairing.h"
+#include "analysis/verify/pairing/pairing.h"
 
 struct request_input {
     const char *name;

@@ -1,6 +1,6 @@
 /* Holds the outputs of an ONNX model to the names that it gives their axes. Those of a .pt2 are
  * PyTorch's own inference, and say nothing of what its author meant. */
-#include "analysis/verify/origin.h"
+#include "analysis/verify/messages/origin.h"
 #include "analysis/verify/outputs.h"
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_VERIFY_GIVEN_H
 #define ANALYSIS_VERIFY_GIVEN_H
 
-#include "analysis/verify/pairing.h"
+#include "analysis/verify/pairing/pairing.h"
 #include "ops/run.h"
 
 /* An unbounded root is proved up to its minimum plus this. */

@@ -2,7 +2,7 @@
 #include "analysis/verify/outputs.h"
 
 #include "analysis/outputs/formula_value.h"
-#include "analysis/verify/wording.h"
+#include "analysis/verify/messages/wording.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "spec/node_flat_name.h"

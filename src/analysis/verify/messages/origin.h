@@ -1,6 +1,6 @@
 /* Traces a size back to where it was made. */
-#ifndef ANALYSIS_VERIFY_ORIGIN_H
-#define ANALYSIS_VERIFY_ORIGIN_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_ORIGIN_H
+#define ANALYSIS_VERIFY_MESSAGES_ORIGIN_H
 
 #include "ops/run.h"
 

@@ -1,9 +1,9 @@
 /* Says what to change for a fault to go away: the spec, or the export. */
-#ifndef ANALYSIS_VERIFY_HELP_H
-#define ANALYSIS_VERIFY_HELP_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_HELP_H
+#define ANALYSIS_VERIFY_MESSAGES_HELP_H
 
-#include "analysis/verify/advice.h"
-#include "analysis/verify/sources.h"
+#include "analysis/verify/messages/advice.h"
+#include "analysis/verify/messages/sources.h"
 #include "analysis/verify/verification.h"
 
 /* For a fault that is certain. */

@@ -1,4 +1,4 @@
-#include "analysis/verify/wording.h"
+#include "analysis/verify/messages/wording.h"
 
 #include "ops/elements.h"
 

@@ -1,6 +1,6 @@
 /* A rule to start from, for an operator that has none. */
-#ifndef ANALYSIS_VERIFY_STARTER_H
-#define ANALYSIS_VERIFY_STARTER_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_STARTER_H
+#define ANALYSIS_VERIFY_MESSAGES_STARTER_H
 
 #include "ops/run.h"
 

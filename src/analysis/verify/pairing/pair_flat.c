@@ -1,5 +1,5 @@
 /* Pairs a spec with a model whose inputs are a flat list: by path, or else in order. */
-#include "analysis/verify/flat_pairer.h"
+#include "analysis/verify/pairing/flat_pairer.h"
 #include "spec/node_flat_name.h"
 
 static const char *flat_name(struct flat_pairer *flat, enum flat_style style,

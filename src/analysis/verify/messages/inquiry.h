@@ -1,7 +1,7 @@
 /* Finds where a condition on dims holds, in a number of questions that grows only with the
  * logarithm of their ranges. */
-#ifndef ANALYSIS_VERIFY_INQUIRY_H
-#define ANALYSIS_VERIFY_INQUIRY_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_INQUIRY_H
+#define ANALYSIS_VERIFY_MESSAGES_INQUIRY_H
 
 #include "symbolic/decide/solver.h"
 

@@ -1,5 +1,5 @@
 /* Candidates are guessed from a few points, and each is then put to the solver. */
-#include "analysis/verify/advice.h"
+#include "analysis/verify/messages/advice.h"
 
 #include "symbolic/node.h"
 #include "symbolic/print.h"

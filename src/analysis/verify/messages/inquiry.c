@@ -1,4 +1,4 @@
-#include "analysis/verify/inquiry.h"
+#include "analysis/verify/messages/inquiry.h"
 
 #include "base/checked.h"
 #include "base/compiler.h"

@@ -1,4 +1,4 @@
-#include "analysis/verify/origin.h"
+#include "analysis/verify/messages/origin.h"
 
 #include "base/text.h"
 #include "ops/elements.h"

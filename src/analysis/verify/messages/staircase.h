@@ -1,6 +1,6 @@
 /* A plainer spelling for a size that rises with one dim in even stairs. */
-#ifndef ANALYSIS_VERIFY_STAIRCASE_H
-#define ANALYSIS_VERIFY_STAIRCASE_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_STAIRCASE_H
+#define ANALYSIS_VERIFY_MESSAGES_STAIRCASE_H
 
 #include "symbolic/decide/solver.h"
 

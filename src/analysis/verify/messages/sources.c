@@ -1,7 +1,7 @@
-#include "analysis/verify/sources.h"
+#include "analysis/verify/messages/sources.h"
 
-#include "analysis/verify/origin.h"
-#include "analysis/verify/wording.h"
+#include "analysis/verify/messages/origin.h"
+#include "analysis/verify/messages/wording.h"
 #include "ops/elements.h"
 #include "symbolic/print.h"
 

@@ -1,9 +1,9 @@
 /* Works out what the dims must be for a fault to go away. Nothing is advised that is not proved. */
-#ifndef ANALYSIS_VERIFY_ADVICE_H
-#define ANALYSIS_VERIFY_ADVICE_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_ADVICE_H
+#define ANALYSIS_VERIFY_MESSAGES_ADVICE_H
 
-#include "analysis/verify/inquiry.h"
 #include "analysis/verify/judge.h"
+#include "analysis/verify/messages/inquiry.h"
 
 enum { MAX_ADVISED_DIMS = 6 };
 

@@ -1,7 +1,7 @@
 /* Advice on a dim that lists its values, for which a bound or a multiple would mislead: it holds
  * only among those values. */
-#ifndef ANALYSIS_VERIFY_LISTED_ADVICE_H
-#define ANALYSIS_VERIFY_LISTED_ADVICE_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_LISTED_ADVICE_H
+#define ANALYSIS_VERIFY_MESSAGES_LISTED_ADVICE_H
 
 #include "analysis/verify/verification.h"
 

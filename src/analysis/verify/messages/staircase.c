@@ -1,4 +1,4 @@
-#include "analysis/verify/staircase.h"
+#include "analysis/verify/messages/staircase.h"
 
 /* Within these, nothing below overflows. */
 enum { WIDEST_STAIR = 1 << 12, LARGEST_NUMBER = 1 << 30, SHORTEST_TO_TRY = 8 };

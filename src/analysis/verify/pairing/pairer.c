@@ -1,5 +1,5 @@
 /* Pairs one part of a spec with one argument, and words how the two sides differ. */
-#include "analysis/verify/pairer.h"
+#include "analysis/verify/pairing/pairer.h"
 
 #include "base/suggest.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* A size as an item of a shape in JSON. */
-#ifndef ANALYSIS_VERIFY_JSON_SIZE_H
-#define ANALYSIS_VERIFY_JSON_SIZE_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_JSON_SIZE_H
+#define ANALYSIS_VERIFY_MESSAGES_JSON_SIZE_H
 
 #include "symbolic/print.h"
 

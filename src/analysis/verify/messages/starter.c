@@ -1,6 +1,6 @@
-#include "analysis/verify/starter.h"
+#include "analysis/verify/messages/starter.h"
 
-#include "analysis/verify/json_size.h"
+#include "analysis/verify/messages/json_size.h"
 #include "base/identifier.h"
 #include "base/text.h"
 #include "symbolic/node.h"

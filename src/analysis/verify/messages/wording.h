@@ -1,6 +1,6 @@
 /* Sizes, shapes and layers in words. Each symbol that `point` lacks is added to it. */
-#ifndef ANALYSIS_VERIFY_WORDING_H
-#define ANALYSIS_VERIFY_WORDING_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_WORDING_H
+#define ANALYSIS_VERIFY_MESSAGES_WORDING_H
 
 #include "ops/run.h"
 

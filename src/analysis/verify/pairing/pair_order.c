@@ -1,5 +1,5 @@
 /* Pairs the leaves of a spec in order: with a flat model's inputs, or with those that are named. */
-#include "analysis/verify/flat_pairer.h"
+#include "analysis/verify/pairing/flat_pairer.h"
 #include "base/suggest.h"
 #include "base/text.h"
 

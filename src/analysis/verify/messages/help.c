@@ -1,7 +1,7 @@
-#include "analysis/verify/help.h"
+#include "analysis/verify/messages/help.h"
 
-#include "analysis/verify/listed_advice.h"
-#include "analysis/verify/wording.h"
+#include "analysis/verify/messages/listed_advice.h"
+#include "analysis/verify/messages/wording.h"
 #include "symbolic/node.h"
 #include "symbolic/print.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/verify/pairer.h"
+#include "analysis/verify/pairing/pairer.h"
 
 enum pairing_outcome pair_inputs(const struct model *model, const dynshape_spec *spec,
                                  const dynshape_verify_options *options, struct reporter *reporter,

@@ -1,8 +1,8 @@
 /* Turns each fault into a finding. */
-#include "analysis/verify/help.h"
+#include "analysis/verify/messages/help.h"
+#include "analysis/verify/messages/starter.h"
+#include "analysis/verify/messages/wording.h"
 #include "analysis/verify/outputs.h"
-#include "analysis/verify/starter.h"
-#include "analysis/verify/wording.h"
 #include "base/text.h"
 #include "ops/rule.h"
 #include "symbolic/print.h"

@@ -1,8 +1,8 @@
 /* What the ways of pairing share. */
-#ifndef ANALYSIS_VERIFY_PAIRER_H
-#define ANALYSIS_VERIFY_PAIRER_H
+#ifndef ANALYSIS_VERIFY_PAIRING_PAIRER_H
+#define ANALYSIS_VERIFY_PAIRING_PAIRER_H
 
-#include "analysis/verify/pairing.h"
+#include "analysis/verify/pairing/pairing.h"
 
 struct pairer {
     const struct model *model;

@@ -1,6 +1,6 @@
 /* What a verification comes to: its sentences, and the shapes of the outputs. */
-#include "analysis/verify/json_size.h"
-#include "analysis/verify/staircase.h"
+#include "analysis/verify/messages/json_size.h"
+#include "analysis/verify/messages/staircase.h"
 #include "analysis/verify/verification.h"
 #include "base/text.h"
 #include "ops/rule.h"

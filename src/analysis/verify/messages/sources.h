@@ -1,6 +1,6 @@
 /* Says where the sizes in a fault came from. */
-#ifndef ANALYSIS_VERIFY_SOURCES_H
-#define ANALYSIS_VERIFY_SOURCES_H
+#ifndef ANALYSIS_VERIFY_MESSAGES_SOURCES_H
+#define ANALYSIS_VERIFY_MESSAGES_SOURCES_H
 
 #include "ops/run.h"
 

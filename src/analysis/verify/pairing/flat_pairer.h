@@ -1,8 +1,8 @@
 /* What the ways of pairing with flat inputs share. */
-#ifndef ANALYSIS_VERIFY_FLAT_PAIRER_H
-#define ANALYSIS_VERIFY_FLAT_PAIRER_H
+#ifndef ANALYSIS_VERIFY_PAIRING_FLAT_PAIRER_H
+#define ANALYSIS_VERIFY_PAIRING_FLAT_PAIRER_H
 
-#include "analysis/verify/pairer.h"
+#include "analysis/verify/pairing/pairer.h"
 
 /* In place of the index of an item in an array of nulls and hints. */
 enum { WHOLE = -1 };

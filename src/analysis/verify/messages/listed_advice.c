@@ -1,4 +1,4 @@
-#include "analysis/verify/listed_advice.h"
+#include "analysis/verify/messages/listed_advice.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Finds, for each input of a model, the part of a spec that speaks of it. Sizes play no part. */
-#ifndef ANALYSIS_VERIFY_PAIRING_H
-#define ANALYSIS_VERIFY_PAIRING_H
+#ifndef ANALYSIS_VERIFY_PAIRING_PAIRING_H
+#define ANALYSIS_VERIFY_PAIRING_PAIRING_H
 
 #include "graph/model.h"
 #include "spec/spec.h"

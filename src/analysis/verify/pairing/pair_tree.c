@@ -1,5 +1,5 @@
 /* Pairs a spec with a model that keeps the tree of its arguments. */
-#include "analysis/verify/pairer.h"
+#include "analysis/verify/pairing/pairer.h"
 #include "base/text.h"
 
 static void pair_subtree(struct pairer *pairer, const dynshape_node *node,

@@ -1,4 +1,4 @@
-#include "analysis/verify/flat_pairer.h"
+#include "analysis/verify/pairing/flat_pairer.h"
 
 static void settle(struct flat_pairer *flat, const dynshape_node *node) {
     if (!node_is_container(node)) {
