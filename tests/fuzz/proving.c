@@ -47,6 +47,17 @@ static void expect_point_denies(const struct trial *trial, const char *inputs,
     free(text.bytes);
 }
 
+/* A hint or a null takes the model's own size in a proof, and any size in a sample. */
+static bool leaves_sizes_open(const dynshape_spec *spec) {
+    char *dump = NULL;
+    EXPECT(dynshape_spec_dump(spec, &dump) == DYNSHAPE_OK);
+    const char *null = strstr(dump, "null");
+    const char *dims = strstr(dump, "\n  \"dims\"");
+    const bool is_open = strstr(dump, "_DimHint") || (null && (!dims || null < dims));
+    dynshape_free(dump);
+    return is_open;
+}
+
 static void expect_samples_run(const struct trial *trial, const dynshape_spec *spec) {
     dynshape_sampler *sampler = NULL;
     dynshape_sampler_new(spec, NULL, NULL, &sampler);
@@ -80,7 +91,7 @@ static bool expect_verified(const struct trial *trial, const dynshape_spec *spec
         if (proof->node_op) {
             expect_point_denies(trial, example, DYNSHAPE_PROOF_HOLDS);
         }
-    } else if (proof->verdict == DYNSHAPE_PROOF_HOLDS) {
+    } else if (proof->verdict == DYNSHAPE_PROOF_HOLDS && !leaves_sizes_open(spec)) {
         expect_samples_run(trial, spec);
     }
     dynshape_proof_free(proof);
