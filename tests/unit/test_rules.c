@@ -27,7 +27,8 @@ static int run_example(const dynshape_rule *rule, const char *example, const cha
 }
 
 static bool can_run(const dynshape_rule *rule) {
-    const bool is_built = !starts_with(rule->command, "verify") || can_verify(rule->command);
+    const bool proves = starts_with(rule->command, "verify") || starts_with(rule->command, "infer");
+    const bool is_built = !proves || can_verify(rule->command);
     if (!is_built) {
         print_message("The example of %s needs a library that the build lacks.\n", rule->name);
     }

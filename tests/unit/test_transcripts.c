@@ -56,7 +56,8 @@ static void replay(const char *folder, const char *page, struct buffer *actual) 
 
 static bool needs_a_missing_library(const char *page) {
     const bool verifies = strstr(page, "dynshape verify") || strstr(page, "verify_model") ||
-                          strstr(page, "dynshape graph");
+                          strstr(page, "dynshape graph") ||
+                          strstr(page, "infer examples/unet.onnx");
     const bool reads_models = strstr(page, "data/models") || strstr(page, "--model ");
     return verifies ? !can_verify(page) : reads_models && !can_read_models(page);
 }
