@@ -126,14 +126,9 @@ def lint(dynshape, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def registered_operators():
+def registered_operators(dynshape):
     """The names of the ONNX operators that have rules."""
-    tables = [
-        table
-        for path in (REPOSITORY / "src" / "ops").rglob("*.c")
-        for table in re.findall(r"struct op \w+\[\] = \{(.*?)\n\};", path.read_text(), re.DOTALL)
-    ]
-    names = {name for table in tables for name in re.findall(r'\{\s*"([\w.:]+)",', table)}
+    names = {op["name"] for op in json.loads(dynshape("ops", "--format", "json").stdout)}
     assert "Reshape" in names
     of_pytorch = ("aten::", "higher_order::", "torchvision::")
     return {name for name in names if not name.startswith(of_pytorch)}
