@@ -43,7 +43,7 @@ static const struct expr *reduced_quotient(const struct expr *e, int64_t divisor
 }
 
 const struct expr *expr_over(const struct expr *a, int64_t divisor) {
-    if (!is_integral(a) || divisor == 0 || divisor == INT64_MIN) {
+    if (!a || a->is_real || divisor == 0 || divisor == INT64_MIN) {
         return NULL;
     }
     if (divisor < 0) {
