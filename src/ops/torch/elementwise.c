@@ -107,7 +107,8 @@ enum basic_function { ABSOLUTE, NEGATIVE, LOGARITHM, NOT, AND, OR };
 
 static const struct expr *function_element(const struct tensor *tensor,
                                            const struct expr *const *position) {
-    const enum basic_function function = ((const struct formula *)tensor->context)->operation;
+    const enum basic_function function =
+        (enum basic_function)((const struct formula *)tensor->context)->operation;
     const struct expr *a = operand(tensor, 0, position);
     if (function >= NOT && tensor->type != ELEMENT_BOOL) {
         return NULL;
