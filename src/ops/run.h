@@ -26,6 +26,9 @@ struct run {
     const struct expr *facts; /* taken to be true throughout */
     const struct expr *path;  /* where the layer at hand is run: the case, and the branches taken */
 
+    /* Where no reduction so far has left the shape that the standard gives it. */
+    const struct expr *is_as_inferred;
+
     /* A rule that must know whether a condition holds splits the shapes into cases, and the model
      * is run once for each. The list grows, and the case at hand narrows, as it runs. */
     const struct expr **cases;

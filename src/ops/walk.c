@@ -159,6 +159,7 @@ bool run_start(struct run *run, const struct model *model, struct reporter *repo
     run->tensors = ARENA_ARRAY(&run->arena, const struct tensor *, model->value_count);
     run->facts = expr_integer(&run->algebra, 1);
     run->path = run->facts;
+    run->is_as_inferred = run->facts;
     run->cases = arena_grow(&run->arena, NULL, 0, sizeof(const struct expr *));
     if (run->cases) {
         run->cases[run->case_count++] = run->path;

@@ -11,6 +11,7 @@ and then, not at others: `g.near(size)` is for that. A size is an int or a symbo
 `+`, `-` and `* int`. run.py says how to run generators, and judge.py what is held against what.
 """
 
+import copy
 import itertools
 import random
 from dataclasses import dataclass, field
@@ -91,6 +92,7 @@ class Builder:
         self.validity = []  # functions of a point: whether the inputs' values can be valid there
         self.declares_sizes = self.chance(0.3)
         self.computes_inputs = False  # from sizes, so that their elements can be followed
+        self.copies_inputs = random.Random(f"copies {seed}").random() < 0.5
         self.names = itertools.count()
 
     # Choices
@@ -339,7 +341,7 @@ class Builder:
             for tensor in self.inputs
         ]
         graph = helper.make_graph(
-            self.nodes, "graph", inputs, map(output_info, outputs), self.initializers
+            self.nodes_on_copies(), "graph", inputs, map(output_info, outputs), self.initializers
         )
         used = domains_in(graph.node) | {function.domain for function in self.functions}
         versions = {"": self.opset} | {d: self.domains.get(d, 1) for d in sorted(used) if d}
@@ -347,6 +349,18 @@ class Builder:
         return helper.make_model(
             graph, opset_imports=imports, ir_version=10, functions=self.functions
         )
+
+    def nodes_on_copies(self):
+        """An empty tensor that the runtime makes has no memory, unlike an empty input, and some
+        kernels crash only on the former."""
+        if not self.copies_inputs:
+            return self.nodes
+        copies = {t.name: f"{t.name}_copy" for t in self.inputs if t.rank and t.dtype == np.float32}
+        nodes = [helper.make_node("Concat", [old], [new], axis=0) for old, new in copies.items()]
+        for node in map(copy.deepcopy, self.nodes):
+            node.input[:] = [copies.get(name, name) for name in node.input]
+            nodes.append(node)
+        return nodes
 
     def declared(self, size):
         """Fixed sizes are mostly kept from the runtime, which would refuse a clash on loading."""

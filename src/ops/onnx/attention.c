@@ -131,8 +131,12 @@ static void attention(struct step *step) {
     if (past) {
         require_shape(step, past, SHAPE(batch, k.count, NULL, q.width));
         require_shape(step, input(step, 5), SHAPE(batch, k.count, past->sizes[2], v.width));
-        require_that(step,
-                     step->output_count > 2 && step->node->outputs[1] && step->node->outputs[2],
+        const bool gives_present =
+            step->output_count > 2 && step->node->outputs[1] && step->node->outputs[2];
+        trust_only(step, expr_or(number(step, gives_present), expr_not(is_empty(past))),
+                   "has the empty past {} and gives no present, which the runtime may overlook",
+                   past);
+        require_that(step, gives_present,
                      "takes past keys and values, and so must give the present ones");
         total = expr_add(past->sizes[2], total);
     }

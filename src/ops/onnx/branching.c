@@ -17,6 +17,10 @@ static void branch(struct step *step) {
     if (!then && !otherwise) {
         stop_unreached(step); /* no shape gets here */
     }
+    trust_only(
+        step, step->run->is_as_inferred,
+        "follows a reduction of an empty tensor, whose shape may not be the one for which the "
+        "runtime has made room");
     for (size_t i = 0; i < step->output_count; i++) {
         const struct tensor *result = !then ? otherwise[i]
                                       : !otherwise

@@ -48,6 +48,8 @@ static void instance_normalization(struct step *step) {
         require_rank(step, input(step, i), 1, 1);
         require_one_for_each(step, input(step, i), 0, axis_of(x, 1));
     }
+    trust_only(step, expr_implies(is_empty(x), expr_is(size_product(x, 0, 2), 0)),
+               "takes the mean of the empty channels of {}, which may crash the runtime", x);
     set_output_like(step, 0, x);
 }
 
@@ -73,6 +75,8 @@ struct shape normalize_layer(struct step *step, const struct tensor *x, const st
     }
     require_broadcast_to(step, scale, x);
     if (bias) {
+        trust_only(step, expr_not(is_empty(bias)),
+                   "has the empty bias {}, which the runtime may take for none", bias);
         require_broadcast_to(step, bias, x);
     }
     return mean;

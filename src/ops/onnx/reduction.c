@@ -106,11 +106,15 @@ static struct tensor *reduce_axes(struct step *step, struct integers axes, enum 
     for (size_t i = 0; i < axes.count; i++) {
         if_empty |= axes.items[i] < 0 ? 0 : UINT64_C(1) << axes.items[i];
     }
+    const uint64_t named = reduction->axes;
     const struct expr *empty = is_empty(x);
     if (if_empty != reduction->axes && always(step, expr_not(empty))) {
         empty = number(step, 0);
     } else if (if_empty != reduction->axes && !reduction->keeps_axes && split_on(step, empty)) {
         reduction->axes = if_empty;
+    }
+    if (if_empty != named) {
+        step->run->is_as_inferred = expr_and(step->run->is_as_inferred, expr_not(empty));
     }
     struct shape shape = {0};
     for (size_t i = 0; i < x->rank; i++) {
