@@ -221,6 +221,12 @@ const struct expr *broadcast_element(const struct tensor *tensor, const struct t
     return element_at(tensor, own);
 }
 
+const struct expr *same_everywhere(const struct tensor *tensor,
+                                   const struct expr *const *position) {
+    (void)position;
+    return tensor->context;
+}
+
 void settle_small_tensor(const struct tensor *tensor) {
     const int64_t count = tensor->element && !tensor->is_from_values ? constant_count(tensor) : -1;
     for (int64_t i = 0; count <= MAX_SETTLED && i < count; i++) {

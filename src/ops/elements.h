@@ -27,6 +27,9 @@ const struct expr *unknown_element(const struct tensor *tensor, const struct exp
  * counted before. So x[mask] and y[mask] have one length. */
 const struct expr *shared_nonzero_count(const struct tensor *tensor, const struct expr *fresh);
 
+/* The element rule of a tensor whose context is its one value. */
+const struct expr *same_everywhere(const struct tensor *tensor, const struct expr *const *position);
+
 /* Works out the elements of a small tensor now, so that a long chain of them needs no recursion. */
 void settle_small_tensor(const struct tensor *tensor);
 

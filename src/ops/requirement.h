@@ -48,6 +48,10 @@ struct requirement {
     struct wording wording;
 };
 
+static inline const struct expr *where_broken(const struct requirement *requirement) {
+    return expr_and(requirement->path, expr_not(requirement->condition));
+}
+
 static inline struct detail detail_of_integer(int64_t integer) {
     return (struct detail){DETAIL_INTEGER, {.integer = integer}};
 }

@@ -72,6 +72,14 @@ _Noreturn void stop_unreached(struct step *step);
 /* Reports bad-model: the node is faulty whatever the shapes. `format` goes on from its name. */
 PRINTF_LIKE(2, 3) _Noreturn void stop_damaged(struct step *step, const char *format, ...);
 
+/* The tensor, unless it is NULL for want of memory. */
+static inline const struct tensor *made(struct step *step, const struct tensor *tensor) {
+    if (!tensor) {
+        give_up(step, "ran out of memory");
+    }
+    return tensor;
+}
+
 /* Zeroed room in the run's memory. */
 void *step_array(struct step *step, size_t count, size_t item_size);
 #define STEP_ARRAY(step, type, count) ((type *)step_array(step, count, sizeof(type)))

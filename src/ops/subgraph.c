@@ -2,17 +2,11 @@
 
 enum { MAX_CALL_DEPTH = 2 * MAX_GRAPH_DEPTH };
 
-static const struct expr *scalar_element(const struct tensor *tensor,
-                                         const struct expr *const *position) {
-    (void)position;
-    return tensor->context;
-}
-
 const struct tensor *scalar_tensor(struct step *step, enum element_type type,
                                    const struct expr *value) {
     struct tensor *tensor = STEP_ARRAY(step, struct tensor, 1);
     *tensor = *made(step, new_shaped_tensor(step->run, type, SCALAR_SHAPE));
-    define_elements(tensor, scalar_element, value);
+    define_elements(tensor, same_everywhere, value);
     return tensor;
 }
 
@@ -62,10 +56,7 @@ const struct tensor **run_subgraph(struct step *step, const struct graph *graph,
     /* The case may have narrowed within. */
     run->path = expr_and(outer, run->cases[run->case_index]);
     for (size_t i = 0; i < graph->output_count; i++) {
-        outputs[i] = tensor_of(run, graph->outputs[i]);
-        if (!outputs[i]) {
-            give_up(step, "ran out of memory");
-        }
+        outputs[i] = made(step, tensor_of(run, graph->outputs[i]));
     }
     return outputs;
 }

@@ -5,14 +5,6 @@
 #include "ops/rule.h"
 #include "ops/sequence.h"
 
-/* The tensor, unless it is NULL for want of memory. */
-static inline const struct tensor *made(struct step *step, const struct tensor *tensor) {
-    if (!tensor) {
-        give_up(step, "ran out of memory");
-    }
-    return tensor;
-}
-
 /* A tensor of one known value that belongs to no node. */
 const struct tensor *scalar_tensor(struct step *step, enum element_type type,
                                    const struct expr *value);

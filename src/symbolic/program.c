@@ -163,6 +163,16 @@ void bind_symbol(struct bindings *bindings, const struct expr *symbol, const str
     }
 }
 
+struct bindings with_roles(struct bindings bindings, unsigned roles) {
+    struct bindings part = {0};
+    for (size_t i = 0; i < bindings.count; i++) {
+        if (bindings.items[i].symbol->roles & roles) {
+            bind_symbol(&part, bindings.items[i].symbol, bindings.items[i].value);
+        }
+    }
+    return part;
+}
+
 struct interval expr_evaluate(const struct expr *e, struct bindings point) {
     if (!is_integral(e) || e->kind == EXPR_INTEGER) {
         return expr_bounds(e);

@@ -45,6 +45,9 @@ const struct expr *bound_value(struct bindings bindings, const struct expr *symb
 /* Adds or replaces a binding. A failure shows in the algebra's arena. */
 void bind_symbol(struct bindings *bindings, const struct expr *symbol, const struct expr *value);
 
+/* Those whose symbol has one of these roles. A failure shows in the algebra's arena. */
+struct bindings with_roles(struct bindings bindings, unsigned roles);
+
 /* The bounds of an integer expression where the symbols have these values. */
 struct interval expr_evaluate(const struct expr *e, struct bindings point);
 

@@ -12,7 +12,7 @@ static const struct requirement *first_broken(struct run *run, const struct faul
                                               const struct expr *subject) {
     const struct requirement *end = run->requirements + run->requirement_count;
     for (const struct requirement *next = fault->requirement; next < end; next++) {
-        const struct expr *broken = expr_and(next->path, expr_not(next->condition));
+        const struct expr *broken = where_broken(next);
         if (next->wording.format == fault->requirement->wording.format &&
             has_symbol_in(broken, subject) &&
             solver_find(&run->solver, expr_and(where, broken), NULL) == ANSWER_SOMETIMES) {

@@ -1,5 +1,6 @@
 /* Gives each input of the model a tensor, with the sizes that the spec gives it. */
 #include "analysis/verify/verification.h"
+#include "ops/elements.h"
 #include "ops/sequence.h"
 
 const struct expr *form_expr(struct verification *verification, const struct affine *form) {
@@ -106,12 +107,6 @@ static void add_axes(struct verification *verification, const struct input_pair 
     }
 }
 
-static const struct expr *integer_element(const struct tensor *tensor,
-                                          const struct expr *const *position) {
-    (void)position;
-    return tensor->context;
-}
-
 /* With `as_declared`, a size that the model fixes is the model's: where the spec's differs no layer
  * is run, so none is to be blamed. */
 static struct tensor *tensor_from(struct verification *verification, const struct value *value,
@@ -133,7 +128,7 @@ static struct tensor *tensor_from(struct verification *verification, const struc
         tensor->type = value->type;
         tensor->value = value;
         tensor->is_from_values = !given.is_integer;
-        tensor->element = given.is_integer ? integer_element : NULL;
+        tensor->element = given.is_integer ? same_everywhere : NULL;
         tensor->context = given.is_integer ? verification->given.axes[given.first].size : NULL;
     }
     return tensor;

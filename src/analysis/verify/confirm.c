@@ -62,24 +62,10 @@ static bool fits_spec(struct verification *verification, struct bindings point) 
     return status == DYNSHAPE_OK;
 }
 
-static const struct expr *where_broken(const struct requirement *requirement) {
-    return expr_and(requirement->path, expr_not(requirement->condition));
-}
-
-static struct bindings part_of(struct bindings point, unsigned roles) {
-    struct bindings part = {0};
-    for (size_t i = 0; i < point.count; i++) {
-        if (point.items[i].symbol->roles & roles) {
-            bind_symbol(&part, point.items[i].symbol, point.items[i].value);
-        }
-    }
-    return part;
-}
-
 /* The first requirement before the fault's that is false at its point, or NULL. One that was too
  * hard over a whole range is easy at a point, and one on a hinted axis has a size there. */
 static const struct requirement *find_earlier(struct run *run, struct fault *fault) {
-    const struct bindings shapes = part_of(fault->point, ROLE_DIM | ROLE_HINT);
+    const struct bindings shapes = with_roles(fault->point, ROLE_DIM | ROLE_HINT);
     for (const struct requirement *earlier = run->requirements; earlier < fault->requirement;
          earlier++) {
         if (earlier->kind != REQUIREMENT_EXACT || (earlier->step && earlier->step->is_guessed)) {
@@ -96,7 +82,7 @@ static const struct requirement *find_earlier(struct run *run, struct fault *fau
 
 /* Gives hinted axes sizes that the earlier layers take. If there are none, those are to blame. */
 static void blame_first(struct run *run, struct fault *fault) {
-    const struct bindings dims = part_of(fault->point, ROLE_DIM);
+    const struct bindings dims = with_roles(fault->point, ROLE_DIM);
     const struct expr *reached = expr_and(fault->given, where_broken(fault->requirement));
     const struct requirement *earlier = NULL;
     for (size_t round = 0; (earlier = find_earlier(run, fault)) && round < MAX_MOVES; round++) {

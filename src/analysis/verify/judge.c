@@ -75,16 +75,6 @@ static void add_fault(struct judge *judge, struct fault fault) {
     }
 }
 
-static struct bindings with_roles(struct bindings point, bool chosen) {
-    struct bindings part = {0};
-    for (size_t i = 0; i < point.count; i++) {
-        if (is_chosen(point.items[i].symbol) == chosen) {
-            bind_symbol(&part, point.items[i].symbol, point.items[i].value);
-        }
-    }
-    return part;
-}
-
 /* Looks for dims at which `escapes` is false whatever the values, hints and unknowns are. Each
  * candidate that some of these let through rules out all that the same ones would. */
 static bool find_certain_failure(struct run *run, const struct expr *escapes,
@@ -98,14 +88,15 @@ static bool find_certain_failure(struct run *run, const struct expr *escapes,
             return false;
         }
         complete_point(point, escapes);
-        const enum answer answer =
-            solver_find(&run->solver, expr_substitute(escapes, with_roles(*point, true)), &way_out);
+        const enum answer answer = solver_find(
+            &run->solver, expr_substitute(escapes, with_roles(*point, CHOSEN_ROLES)), &way_out);
         if (answer != ANSWER_SOMETIMES) {
             return answer == ANSWER_NEVER;
         }
         complete_point(&way_out, escapes);
-        candidates =
-            expr_and(candidates, expr_not(expr_substitute(escapes, with_roles(way_out, false))));
+        candidates = expr_and(
+            candidates,
+            expr_not(expr_substitute(escapes, with_roles(way_out, ~(unsigned)CHOSEN_ROLES))));
     }
     return false;
 }
@@ -115,16 +106,10 @@ static bool find_certain_failure(struct run *run, const struct expr *escapes,
 static bool follows_earlier_failure(struct judge *judge, struct bindings point) {
     for (size_t i = 0; i < judge->result.count; i++) {
         const struct fault *fault = &judge->result.faults[i];
-        const struct expr *broken =
-            expr_and(fault->requirement->path, expr_not(fault->requirement->condition));
+        const struct expr *broken = where_broken(fault->requirement);
         if (fault->kind == FAULT_FAILS && broken && (broken->roles & ROLE_STEP)) {
-            struct bindings dims = {0};
             complete_point(&point, broken);
-            for (size_t j = 0; j < point.count; j++) {
-                if (point.items[j].symbol->roles == ROLE_DIM) {
-                    bind_symbol(&dims, point.items[j].symbol, point.items[j].value);
-                }
-            }
+            const struct bindings dims = with_roles(point, ROLE_DIM);
             if (solver_find(&judge->run->solver, expr_substitute(broken, dims), NULL) !=
                 ANSWER_NEVER) {
                 return true;
@@ -173,7 +158,7 @@ static void judge_requirement(struct judge *judge, const struct requirement *req
         (requirement->kind != REQUIREMENT_EXACT || !is_chosen(requirement->condition))) {
         return;
     }
-    const struct expr *broken = expr_and(requirement->path, expr_not(requirement->condition));
+    const struct expr *broken = where_broken(requirement);
     if (solver_proves(&run->solver, expr_integer(&run->algebra, 1), requirement->condition) ||
         solver_find(&run->solver, expr_and(run->facts, broken), NULL) == ANSWER_NEVER) {
         return;
@@ -213,7 +198,7 @@ static void judge_together(struct judge *judge) {
         const struct requirement *next = &judge->run->requirements[i];
         const bool counts =
             next->kind == REQUIREMENT_EXACT && !(next->step && next->step->is_guessed);
-        const struct expr *broken = counts ? expr_and(next->path, expr_not(next->condition)) : NULL;
+        const struct expr *broken = counts ? where_broken(next) : NULL;
         /* A branch's condition cancels out where both sides always fail. */
         complete_point(&point, broken);
         blamed = expr_evaluate(broken, point).low == 1 ? next : NULL;

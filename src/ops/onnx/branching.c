@@ -22,13 +22,10 @@ static void branch(struct step *step) {
         "follows a reduction of an empty tensor, whose shape may not be the one for which the "
         "runtime has made room");
     for (size_t i = 0; i < step->output_count; i++) {
-        const struct tensor *result = !then ? otherwise[i]
-                                      : !otherwise
-                                          ? then[i]
-                                          : either_tensor(condition, then[i], otherwise[i]);
-        if (!result) {
-            give_up(step, "ran out of memory");
-        }
+        const struct tensor *result =
+            !then        ? otherwise[i]
+            : !otherwise ? then[i]
+                         : made(step, either_tensor(condition, then[i], otherwise[i]));
         if (then && otherwise && result->kind == TENSOR_UNKNOWN && !result->is_guessed &&
             !(condition->roles & ~(ROLE_DIM | ROLE_HINT))) {
             result = split_on(step, condition) ? then[i] : otherwise[i];

@@ -1,14 +1,6 @@
 /* Operators that make a tensor from attributes or from sizes. */
 #include "ops/rule.h"
 
-static const struct tensor *attribute_tensor(struct step *step, const struct constant *constant) {
-    const struct tensor *tensor = constant_tensor(step->run, constant);
-    if (!tensor) {
-        give_up(step, "ran out of memory");
-    }
-    return tensor;
-}
-
 static void constant(struct step *step) {
     static const struct {
         const char *name;
@@ -24,30 +16,24 @@ static void constant(struct step *step) {
     const struct attribute *given = find_attribute(step, "value", ATTRIBUTE_TENSOR);
     given = given ? given : find_attribute(step, "sparse_value", ATTRIBUTE_TENSOR);
     if (given) {
-        pass_through(step, 0, attribute_tensor(step, given->tensor));
+        pass_through(step, 0, made(step, constant_tensor(step->run, given->tensor)));
         return;
     }
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         given = find_attribute(step, forms[i].name, forms[i].kind);
         if (given) {
-            struct constant *made = STEP_ARRAY(step, struct constant, 1);
-            *made = (struct constant){forms[i].type,
-                                      &made->count,
-                                      forms[i].rank,
-                                      (int64_t)given->count,
-                                      forms[i].type == ELEMENT_INT64 ? given->integers : NULL,
-                                      forms[i].type == ELEMENT_FLOAT32 ? given->reals : NULL};
-            pass_through(step, 0, attribute_tensor(step, made));
+            struct constant *listed = STEP_ARRAY(step, struct constant, 1);
+            *listed = (struct constant){forms[i].type,
+                                        &listed->count,
+                                        forms[i].rank,
+                                        (int64_t)given->count,
+                                        forms[i].type == ELEMENT_INT64 ? given->integers : NULL,
+                                        forms[i].type == ELEMENT_FLOAT32 ? given->reals : NULL};
+            pass_through(step, 0, made(step, constant_tensor(step->run, listed)));
             return;
         }
     }
     stop_damaged(step, "has no value");
-}
-
-static const struct expr *same_everywhere(const struct tensor *tensor,
-                                          const struct expr *const *position) {
-    (void)position;
-    return tensor->context;
 }
 
 static void constant_of_shape(struct step *step) {
@@ -60,7 +46,7 @@ static void constant_of_shape(struct step *step) {
     struct tensor *out = set_output(step, 0, given ? given->tensor->type : ELEMENT_FLOAT32, &shape);
     out->is_from_values = false;
     define_elements(out, same_everywhere,
-                    given ? nth_element(attribute_tensor(step, given->tensor), 0)
+                    given ? nth_element(made(step, constant_tensor(step->run, given->tensor)), 0)
                           : real_of(number(step, 0)));
 }
 

@@ -8,17 +8,11 @@ static const struct expr *is_attainable(struct step *step, const struct expr *co
     struct run *run = step->run;
     const struct expr *wanted = expr_and(run->facts, condition);
     struct bindings point = {0};
-    struct bindings values = {0};
     if (solver_find(&run->solver, expr_and(run->path, wanted), &point) != ANSWER_SOMETIMES) {
         return number(step, 0);
     }
     complete_point(&point, wanted);
-    for (size_t i = 0; i < point.count; i++) {
-        if (point.items[i].symbol->roles == ROLE_DATA) {
-            bind_symbol(&values, point.items[i].symbol, point.items[i].value);
-        }
-    }
-    return expr_substitute(wanted, values);
+    return expr_substitute(wanted, with_roles(point, ROLE_DATA));
 }
 
 /* One on values alone is assumed, but only at shapes that leave it a chance: NMS cannot keep two

@@ -77,7 +77,6 @@ static void try_bound(struct adviser *adviser, const struct expr *dim, bool is_g
     const struct expr *broken = expr_and(adviser->given, expr_not(adviser->works));
     const struct interval range = expr_bounds(dim);
     struct bindings point = {0};
-    struct bindings positions = {0};
     int64_t end = 0;
     if (adviser->best.kind == ADVICE_EXACT ||
         !find_end(&adviser->inquiry, broken, dim, is_greatest, &end) ||
@@ -85,14 +84,9 @@ static void try_bound(struct adviser *adviser, const struct expr *dim, bool is_g
         return;
     }
     inquire(&adviser->inquiry, expr_and(broken, expr_is(dim, end)), &point);
-    for (size_t i = 0; i < point.count; i++) {
-        if (point.items[i].symbol->roles == ROLE_STEP) {
-            bind_symbol(&positions, point.items[i].symbol, point.items[i].value);
-        }
-    }
     const struct progression part = {dim, is_greatest ? end + 1 : range.low,
                                      is_greatest ? range.high : end - 1, 1};
-    consider(adviser, (struct advice){.parts = {part}, .count = 1}, positions);
+    consider(adviser, (struct advice){.parts = {part}, .count = 1}, with_roles(point, ROLE_STEP));
 }
 
 static bool is_plain_condition(const struct expr *e) {
